@@ -1,0 +1,1 @@
+"""Image retrieval as arrays in, arrays out. Nothing here imports Django."""
