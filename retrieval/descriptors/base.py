@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from retrieval.space import Space
+from retrieval.space import Space, inverse_spread
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,13 @@ class Scaling:
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
         return ((features - self.offset) * self.factor).astype(np.float32)
+
+    @classmethod
+    def standardising(cls, catalogue: np.ndarray, weights: np.ndarray | float = 1.0) -> "Scaling":
+        """Give each component mean 0 and the deviation in `weights`. Fewer than two pictures have no spread."""
+        if len(catalogue) < 2 or not (factor := inverse_spread(catalogue)).any():
+            return cls()
+        return cls(catalogue.mean(axis=0), factor * weights)
 
 
 class Descriptor(ABC):

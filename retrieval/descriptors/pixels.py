@@ -1,4 +1,4 @@
-"""Sizes, colour spaces and colour labels that several descriptors share.
+"""Sizes, colour spaces, colour labels and statistics that several descriptors share.
 
 OpenCV is imported where it is used, since every process loads the registry and few describe a picture.
 """
@@ -63,6 +63,16 @@ COLOUR_SPACES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "lab": lab,
     "ycbcr": ycbcr,
 }
+
+
+def magnitude_statistics(bands: np.ndarray, noise: float = 1e-6) -> np.ndarray:
+    """The (2, n) means and deviations of the magnitudes of (n, h, w) complex bands.
+
+    Values below `noise` become 0, or standardising would blow rounding errors up to full size.
+    """
+    magnitudes = np.abs(bands)
+    statistics = np.stack([magnitudes.mean(axis=(1, 2)), magnitudes.std(axis=(1, 2))])
+    return np.where(statistics < noise, 0, statistics)
 
 
 def count_above(values: np.ndarray, thresholds: tuple[float, ...]) -> np.ndarray:
