@@ -63,12 +63,16 @@ def glazed(rng: np.random.Generator, colours: np.ndarray, layout: str, variety: 
     inset = inset + 0.45 * handmade * noise(rng, 40)
     shade, tilt, offset = rng.standard_normal((3, _NUMBERS**2), dtype=np.float32)[:, number]
     # Each piece takes its pooling and ripples from its own part of the noise, so none runs across a joint.
-    pooling, ripple = (displace(field, 70 * offset, 70 * tilt) for field in (clouds(rng, 12), noise(rng, 22)))
-    depth = variety * shade + (0.04 + 0.12 * handmade) * pooling
+    pooling, ripple = (
+        displace(field, 70 * offset, 70 * tilt)
+        for field in (clouds(rng, 12, roughness=0.75), relief(clouds(rng, 14, roughness=0.4)) * 11)
+    )
+    depth = variety * shade + (0.04 + 0.08 * handmade) * pooling
     glaze = mix(mix(colours[MAIN], colours[SOFT], 0.2 + depth), colours[DEEP], -0.55 * depth - 0.1)
+    glaze = lit(glaze, 1 + 0.03 * handmade * pooling + 0.008 * noise(rng, 300))
     shoulder = np.sqrt(blur(np.clip((inset - 1) / 5, 0, 1), 0.7))
     slope = relief(shoulder)
-    gleam = np.clip(0.5 * ripple + 0.5 * tilt - 0.3, 0, 1.5) ** 2 * (0.03 + 0.13 * handmade) + np.maximum(slope, 0)
+    gleam = np.clip(0.6 * ripple + 0.4 * tilt - 0.2, 0, 1.4) ** 2 * (0.02 + 0.13 * handmade) + np.maximum(slope, 0)
     glaze = mix(lit(glaze, 1 + 0.7 * np.minimum(slope, 0)), np.full(3, 250, np.float32), gleam)
     return _grouted(rng, glaze, inset - 1.6)
 

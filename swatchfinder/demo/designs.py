@@ -12,7 +12,7 @@ from .ceramics import encaustic, glazed
 from .cloth import boucle, corduroy, ikat, jacquard, printed, tweed, yarn_dyed
 from .loom import tabby, twill
 from .palettes import DEEP, LIGHT, MAIN, SOFT
-from .stone import concrete, granite, marble, slate, terrazzo, travertine, wood
+from .stone import breccia, concrete, granite, marble, slate, terrazzo, travertine, wood
 
 
 @dataclass(frozen=True)
@@ -78,10 +78,10 @@ FABRICS = [
             draft=tabby(4), warp="M1", weft="S1", slub=1),
     _fabric("Bolster Ticking", "Indigo, Claret, Charcoal", COTTON, "stripe", (0, 2.5), yarn_dyed, draft=twill(3, 12),
             warp="L12 M1 L2 M6 L2 M1", weft="L1"),
-    _fabric("Kennel Houndstooth", "Charcoal, Terracotta, Forest", WOOL, "lattice", (2, 2), yarn_dyed, draft=twill(6),
+    _fabric("Kennel Houndstooth", "Charcoal, Terracotta, Cobalt", WOOL, "lattice", (2, 2), yarn_dyed, draft=twill(6),
             warp="D4 L4", fuzz=0.6),
     _fabric("Fern Walk", "Forest, Sage, Indigo", UNION, "printed", (46, 46), printed,
-            motif=_motif(motifs.foliage, 3, pairs=11)),
+            motif=_motif(motifs.foliage, 3, pairs=13)),
     _fabric("Jumbo Cord", "Ochre, Teal, Terracotta", PILE, "plain", (0, 0), corduroy, wales=22),
     _fabric("Caravan Ikat", "Indigo, Terracotta, Teal", COTTON, "jacquard", (18, 12), ikat),
     _fabric("Cloud Bouclé", "Oatmeal, Blush, Charcoal", PILE, "plain", (0, 0), boucle),
@@ -109,7 +109,7 @@ FABRICS = [
     _fabric("Grain Sack Stripe", "Claret, Indigo", LINEN, "stripe", (0, 18), yarn_dyed, draft=tabby(4),
             warp="L20 M2 L3 M14 L3 M2 L20", weft="L1", slub=0.9),
     _fabric("Willow Bough", "Sage, Duck Egg, Terracotta", UNION, "printed", (27, 27), printed,
-            motif=_motif(motifs.foliage, 4, pairs=4), inks="MLDAS"),
+            motif=_motif(motifs.foliage, 4, pairs=6), inks="MLDAS"),
     _fabric("Needlecord", "Forest, Claret, Oatmeal", PILE, "plain", (0, 0), corduroy, wales=56),
     _fabric("Paddock Tattersall", "Forest, Cobalt", COTTON, "lattice", (4, 4), yarn_dyed, draft=twill(3),
             warp="L13 M2 L13 A2"),
@@ -118,7 +118,7 @@ FABRICS = [
 ]
 
 TILES = [
-    _tile("Statuary Marble", "White, Gold, Nero", POLISHED, "600x600", marble, veins=9, boldness=6, spread=0.3),
+    _tile("Statuary Marble", "White, Gold, Nero", POLISHED, "600x600", marble, veins=16, boldness=5),
     _tile("Medina Zellige", "Forest, Blush, Cobalt, Ivory", CLAY, "100x100", glazed, layout="squares", variety=0.3,
           handmade=1),
     _tile("Lido Terrazzo", "Terracotta, Sage, Charcoal", MATT, "600x600", terrazzo, largest=36),
@@ -129,7 +129,7 @@ TILES = [
           handmade=0.3),
     _tile("Forum Travertine", "Ivory, Noce, Silver", MATT, "600x600", travertine, beds=16),
     _tile("Quarry Slate", "Graphite, Rust, Verde", RIVEN, "300x600", slate),
-    _tile("Breccia Marble", "Verde, Rosa, Nero, Noce", POLISHED, "600x1200", marble, veins=18, boldness=2, spread=1.2),
+    _tile("Breccia Marble", "Verde, Rosa, Nero, Noce", POLISHED, "600x1200", breccia),
     _tile("Penny Round", "Teal, Blush, Indigo", MOSAIC, "300x300", glazed, layout="pennies", variety=0.25,
           handmade=0.2),
     _tile("Tor Granite", "Silver, Rosa, Graphite", POLISHED, "600x600", granite, crystals=80),
@@ -147,7 +147,7 @@ TILES = [
           handmade=0.5),
     _tile("Lagoon Mosaic", "Teal, Cobalt", MOSAIC, "300x300", glazed, layout="tesserae", variety=0.55, handmade=0.6),
     _tile("Shuttered Concrete", "Silver, Noce", RIVEN, "300x600", concrete, brushed=True),
-    _tile("Boulder Granite", "Noce, Rust", POLISHED, "600x600", granite, crystals=32),
+    _tile("Boulder Granite", "Rust, Gold", POLISHED, "600x600", granite, crystals=48),
     _tile("Cabin Strip", "Oak, Walnut", MATT, "75x600", wood, planks=9),
 ]
 # fmt: on

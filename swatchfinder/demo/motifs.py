@@ -57,9 +57,11 @@ def _spray(canvas: np.ndarray, rng: np.random.Generator, base: complex, reach: c
     stem = base + reach * (t + 1j * rng.uniform(-0.3, 0.3) * t**2)
     _line(canvas, stem, role, 3)
     for step in range(4, len(t), 4):
-        heading = (stem[step] - stem[step - 1]) * 4 * (1.7 + pairs / 6 - pairs / 5 * t[step])
+        taper = 1.6 + pairs / 4 * np.sin(np.pi * (0.25 + 0.75 * t[step])) * (pairs > 6)
+        heading = (stem[step] - stem[step - 1]) * 4 * taper
         for side in (-1, 1):
-            _leaf(canvas, stem[step], heading * np.exp(side * 1j * rng.normal(0.8, 0.1)), role, 0.24 - pairs / 90)
+            angle = rng.normal(0.7 + pairs / 35, 0.3 / pairs)
+            _leaf(canvas, stem[step], heading * np.exp(1j * (side * angle - 0.16)), role, 0.2 - pairs / 140)
 
 
 def _scatter(rng: np.random.Generator, across: int) -> list[tuple[complex, complex]]:
@@ -84,10 +86,11 @@ def floral(rng: np.random.Generator, across: int) -> np.ndarray:
 
 def foliage(rng: np.random.Generator, across: int, pairs: int) -> np.ndarray:
     canvas = _blank()
-    for role in (SOFT, MAIN):
+    step = CANVAS / across
+    for role, shift in ((SOFT, step / 2), (MAIN, 0)):
         for place, heading in _scatter(rng, across):
-            reach = heading * CANVAS / across
-            _spray(canvas, rng, place - reach / 2, reach * 0.9, role, pairs)
+            reach = 1.15 * heading * step
+            _spray(canvas, rng, place + shift - reach / 2, reach, role, pairs)
     return canvas
 
 

@@ -7,18 +7,18 @@ from .paint import SIDE, blur, clouds, displace, grid, lit, mix, noise, relief
 from .palettes import ACCENT, DEEP, LIGHT, MAIN, SOFT
 
 
-def marble(rng: np.random.Generator, colours: np.ndarray, veins: int, boldness: float, spread: float) -> np.ndarray:
-    """Veins are jagged fractures with a stain either side. `spread` is how far they stray from one direction."""
+def marble(rng: np.random.Generator, colours: np.ndarray, veins: int, boldness: float) -> np.ndarray:
+    """Veins are jagged fractures with a stain either side."""
     stone = mix(colours[LIGHT], colours[MAIN], 0.5 + 0.3 * clouds(rng, 4, roughness=0.7))
     x, y = grid()
     rough, swell, grain = clouds(rng, 4, roughness=0.52), clouds(rng, 5), clouds(rng, 30, roughness=0.8)
     bedding = rng.uniform(0.5, 1.1)
     major, minor, stain = np.zeros((3, SIDE, SIDE), np.float32)
     for vein in range(veins):
-        angle = float(bedding + rng.normal(0, spread))
-        place = (x - 0.5) * float(np.cos(angle)) + (y - 0.5) * float(np.sin(angle)) - rng.uniform(-0.55, 0.55)
+        angle = float(bedding + rng.normal(0, 0.35 if vein % 4 else 0.1))
+        place = (x - 0.5) * float(np.cos(angle)) + (y - 0.5) * float(np.sin(angle)) - (vein / veins - 0.45) * 1.2
         distance = np.abs(place + 0.028 * np.rot90(rough, vein) + 0.03 * noise(rng, 3)) * SIDE
-        strength = np.clip(0.55 + 0.35 * np.rot90(swell, vein // 2) + 0.3 * noise(rng, 3), 0.02, 1.4)
+        strength = np.clip(0.62 + 0.25 * np.rot90(swell, vein // 2) + 0.2 * noise(rng, 3), 0.2, 1.1)
         if vein % 4 == 0:
             major += strength / (1 + (distance / (boldness * strength**2 + 0.5)) ** 2)
             stain += strength / (1 + (distance / (boldness * 6)) ** 2)
@@ -29,10 +29,26 @@ def marble(rng: np.random.Generator, colours: np.ndarray, veins: int, boldness: 
     return lit(mix(stone, colours[DEEP], major * (0.68 + 0.17 * grain)), 1 + 0.008 * noise(rng, 300))
 
 
+def breccia(rng: np.random.Generator, colours: np.ndarray) -> np.ndarray:
+    """Broken rock, cemented again: fragments of several sizes, with mineral in the cracks between them."""
+    stone = mix(colours[MAIN], colours[LIGHT], 0.4 + 0.3 * clouds(rng, 9, roughness=0.85))
+    dx, dy = (7 * clouds(rng, 6, roughness=0.62) for _ in range(2))
+    for count, width, cover in [(420, 0.6, 0.22), (90, 0.7, 0.4), (16, 1.3, 0.62)]:
+        seeds = np.ones((SIDE, SIDE), np.uint8)
+        seeds[tuple(rng.integers(SIDE, size=(2, count)))] = 0
+        _, fragment = cv2.distanceTransformWithLabels(seeds, cv2.DIST_L2, 5)
+        tone = rng.normal(0, 0.5, count + 1).astype(np.float32)[fragment]
+        cracks = blur(np.hypot(*np.gradient(fragment)) > 0, width)
+        stone = mix(stone, colours[SOFT], 0.4 * displace(tone, dx, dy))
+        stone = mix(stone, colours[DEEP], displace(cracks, dx, dy) * cover * (0.8 + 0.6 * clouds(rng, 7)))
+    return lit(stone, 1 + 0.015 * noise(rng, 300))
+
+
 def granite(rng: np.random.Generator, colours: np.ndarray, crystals: int) -> np.ndarray:
     stone = mix(colours[MAIN], colours[SOFT], 0.4 + 0.4 * clouds(rng, crystals))
     for role, rarity in [(ACCENT, 0.8), (LIGHT, 0.5), (DEEP, 0.95)]:
-        stone = mix(stone, colours[role], 3 * (clouds(rng, crystals, roughness=0.7) - rarity))
+        drift = 14 / crystals * noise(rng, 10, 16)
+        stone = mix(stone, colours[role], 2 * (clouds(rng, crystals, roughness=0.9) + drift - rarity))
     return lit(stone, 1 + 0.04 * noise(rng, 400))
 
 
@@ -40,15 +56,15 @@ def terrazzo(rng: np.random.Generator, colours: np.ndarray, largest: float) -> n
     """Chips are placed from large to small, each only where the cement is still bare."""
     side = 2 * SIDE
     canvas, taken = np.full((side, side, 3), colours[LIGHT], np.uint8), np.zeros((side, side), np.uint8)
-    count = 2600
-    radii = np.maximum(2 * largest * (1 + np.arange(count) * largest**2 / 45000) ** -1.0, rng.uniform(2, 6, count))
+    count = 5000
+    radii = np.maximum(2 * largest * (1 + np.arange(count) * largest**2 / 130000) ** -1.0, rng.uniform(2, 6, count))
     angles = np.arange(6) + rng.uniform(0, 0.9, (count, 6))
     outlines = (np.cos(angles) + 1j * np.sin(angles) * rng.uniform(0.5, 1, (count, 1))) * rng.uniform(
         0.7, 1, (count, 6)
     )
     outlines = outlines * (radii * np.exp(1j * rng.uniform(0, 7, count)))[:, None]
     corners = (np.stack([outlines.real, outlines.imag], 2) + rng.uniform(0, side, (count, 1, 2))).astype(np.int32)
-    chips = colours[rng.choice([MAIN, SOFT, SOFT, ACCENT, DEEP], count)] * rng.uniform(0.88, 1.15, (count, 1))
+    chips = colours[rng.choice([MAIN, SOFT, SOFT, ACCENT, DEEP], count)] * rng.uniform(0.86, 1.06, (count, 1))
     for chip, probe, colour in zip(corners, corners.clip(0, side - 1), chips.tolist(), strict=True):
         if not taken[probe[:, 1], probe[:, 0]].any():
             cv2.fillPoly(canvas, [chip], colour)
