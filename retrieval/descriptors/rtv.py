@@ -13,7 +13,7 @@ class Rtv:
     sharpness: float = 0.02
     epsilon: float = 0.001
     iterations: int = 4
-    tolerance: float = 1e-3
+    tolerance: float = 3e-3
     """The residual, relative to the picture, at which each linear solve stops."""
 
     def __call__(self, image: np.ndarray) -> np.ndarray:

@@ -48,4 +48,6 @@ class Wavelet(Descriptor):
             for channel in channels
             for bands in dual_tree.transform(channel, kind, LEVELS)
         ]
-        return np.concatenate([*parts, means] if self.mean_colour else parts)
+        if self.mean_colour:
+            parts.append(means.round(5))  # Grey pictures then agree exactly on Cb and Cr.
+        return np.concatenate(parts)
