@@ -1,0 +1,122 @@
+"""Computes queued features, a batch at a time."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from catalog.indexing.leases import LEASE
+from catalog.indexing.methods import SURFACE, VIEWS, extractor, network
+from catalog.models import Features, IndexJob, Photo
+from catalog.models.revisions import touch
+from catalog.photos.renditions import read_picture, rendition_name, save_rendition
+from retrieval.photos import PhotoError
+
+log = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 4
+# Each is about a second's work for one thread.
+BATCH_PER_THREAD = {
+    IndexJob.Priority.UPLOAD: 4,
+    IndexJob.Priority.BULK: 24,
+    IndexJob.Priority.CALIBRATION: 4,
+    IndexJob.Priority.PUBLISHED: 18,
+}
+
+
+@dataclass
+class _Outcome:
+    features: list[Features] = field(default_factory=list)
+    errors: dict[int, str] = field(default_factory=dict)
+
+
+def run_batch(priority: int, methods: Sequence[str] | None = None) -> bool:
+    """Do one batch of the jobs of a priority, and say whether there were any."""
+    free = IndexJob.objects.filter(failed=False, priority=priority, leased_until__lte=timezone.now()).order_by("pk")
+    if methods:
+        free = free.filter(method__in=methods)
+    if not free.exists():
+        return False
+    if priority != IndexJob.Priority.PUBLISHED:
+        network()  # A model that cannot be had is no fault of any photo's, so find out before an attempt counts.
+    jobs = _claim(free, BATCH_PER_THREAD[IndexJob.Priority(priority)] * settings.THREADS)
+    try:
+        _record(jobs, _compute(jobs))
+    except Exception:
+        # The storage or the database is in trouble, not the pictures: give the attempt back.
+        _still_held(jobs).update(attempts=F("attempts") - 1, leased_until=timezone.now())
+        raise
+    return True
+
+
+@transaction.atomic
+def _claim(free: QuerySet[IndexJob], count: int) -> list[IndexJob]:
+    """Count the attempt before the work, so that a picture which kills its worker is set aside in the end."""
+    jobs = list(free.select_related("photo").select_for_update(skip_locked=True, of=["self"])[:count])
+    # A job that was interrupted runs alone, so that the blame cannot fall on its neighbours.
+    jobs = [job for job in jobs if job.attempts][:1] or jobs
+    claimed = IndexJob.objects.filter(pk__in=[job.pk for job in jobs])
+    if jobs and jobs[0].attempts >= MAX_ATTEMPTS:
+        claimed.update(failed=True, error=f"The worker stopped {MAX_ATTEMPTS} times while reading this picture.")
+        return []
+    until = timezone.now() + LEASE
+    claimed.update(attempts=F("attempts") + 1, leased_until=until)
+    for job in jobs:
+        job.leased_until = until
+    return jobs
+
+
+def _still_held(jobs: list[IndexJob]) -> QuerySet[IndexJob]:
+    """Leave out any job that was queued again meanwhile, as after a new crop."""
+    return IndexJob.objects.filter(pk__in=[job.pk for job in jobs], leased_until__in={job.leased_until for job in jobs})
+
+
+def _compute(jobs: list[IndexJob]) -> _Outcome:
+    names = {job.method: extractor(job.method).name for job in jobs}
+    stored = Features.objects.filter(extractor__in=names.values(), key__in=[job.photo.key for job in jobs])
+    known = set(stored.values_list("extractor", "key"))
+    by_picture = defaultdict(list)
+    for job in jobs:
+        if (names[job.method], job.photo.key) not in known:
+            by_picture[job.photo.key].append(job)
+    outcome = _Outcome()
+    with ThreadPoolExecutor(settings.THREADS) as pool:
+        list(pool.map(lambda group: _describe(group[0].photo, group, outcome), by_picture.values()))
+    return outcome
+
+
+def _describe(photo: Photo, jobs: list[IndexJob], outcome: _Outcome) -> None:
+    try:
+        rgb = read_picture(photo).rgb
+    except (PhotoError, FileNotFoundError) as error:
+        reason = str(error) if isinstance(error, PhotoError) else "The original file is missing."
+        outcome.errors.update({job.pk: reason for job in jobs})
+        return
+    for job in jobs:
+        if job.method == SURFACE and not default_storage.exists(rendition_name(photo.key, "thumbnail")):
+            save_rendition(photo.key, "thumbnail", rgb)
+        method = extractor(job.method)
+        try:
+            outcome.features.append(
+                Features(key=photo.key, extractor=method.name, data=method.pack(method.compute(rgb)))
+            )
+        except Exception as error:
+            log.exception("%s failed.", job)
+            outcome.errors[job.pk] = f"The picture could not be described: {error}"
+
+
+@transaction.atomic
+def _record(jobs: list[IndexJob], outcome: _Outcome) -> None:
+    Features.objects.bulk_create(outcome.features, ignore_conflicts=True)
+    for job_id, reason in outcome.errors.items():
+        _still_held(jobs).filter(pk=job_id).update(failed=True, error=reason)
+    _still_held(jobs).filter(failed=False).delete()
+    photos = Photo.objects.filter(pk__in=[job.photo_id for job in jobs if job.method != VIEWS])
+    touch(photos.values_list("product_id", flat=True))

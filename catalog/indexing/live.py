@@ -1,0 +1,103 @@
+"""Each process's index, brought up to date with the database before every search."""
+
+import logging
+import threading
+import uuid
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+from django.db.models import QuerySet
+
+from catalog.indexing.methods import SURFACE, extractor, network
+from catalog.indexing.snapshots import open_snapshot
+from catalog.indexing.vectors import Embed, row_batches
+from catalog.indexing.work import wake_worker
+from catalog.models import ModelVersion, Photo, Revision, Snapshot, Touch
+from retrieval import surface
+from retrieval.index import Index, Rows
+
+log = logging.getLogger(__name__)
+
+RAW = "raw"
+"""The one part of a published method's index: its features as they are stored."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """What an index was loaded from. When any of it changes, the index is loaded again."""
+
+    epoch: uuid.UUID
+    version: int | None = None
+    snapshot: int | None = None
+
+
+@dataclass(frozen=True)
+class LiveIndex:
+    index: Index
+    model: surface.SurfaceModel | None
+    """None for a published method."""
+    source: Source
+    revision: int
+
+
+_loaded: dict[str, LiveIndex] = {}
+_locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
+
+
+def live_index(method: str = SURFACE) -> LiveIndex:
+    with _locks[method]:
+        # The counter is read before the rows: a change that slips in between is merely applied twice.
+        revision = Revision.current()
+        source = _source(method, revision)
+        live = _loaded.get(method)
+        if live is None or live.source != source:
+            live = _load(method, source, revision.number, live)
+        if live.revision != revision.number:
+            live = _catch_up(method, live, revision.number)
+        _loaded[method] = live
+        return live
+
+
+def live_version() -> QuerySet[ModelVersion]:
+    return ModelVersion.objects.filter(live=True, extractor=extractor(SURFACE).name)
+
+
+def _source(method: str, revision: Revision) -> Source:
+    if method != SURFACE:
+        return Source(revision.epoch)
+    return Source(revision.epoch, *live_version().order_by("-snapshots").values_list("pk", "snapshots").first() or ())
+
+
+def _load(method: str, source: Source, revision: int, before: LiveIndex | None) -> LiveIndex:
+    model = _model(source, before) if method == SURFACE else None
+    if model and (snapshot := Snapshot.objects.filter(pk=source.snapshot or 0).first()):
+        if (index := open_snapshot(snapshot, model.widths)) is not None:
+            return LiveIndex(index, model, source, snapshot.revision)
+        log.warning("The index snapshot is damaged or missing. Searching from stored features until it is rebuilt.")
+        snapshot.delete()
+        source = replace(source, snapshot=None)
+        wake_worker()
+    return LiveIndex(Index.of(_rows(method, model, Photo.objects.searchable())), model, source, revision)
+
+
+def _model(source: Source, before: LiveIndex | None) -> surface.SurfaceModel:
+    if before and before.model and replace(before.source, snapshot=source.snapshot) == source:
+        return before.model
+    if source.version is None:
+        return surface.starter_model(network())
+    return surface.SurfaceModel.from_bytes(bytes(ModelVersion.objects.get(pk=source.version).data))
+
+
+def _catch_up(method: str, live: LiveIndex, revision: int) -> LiveIndex:
+    touched = Touch.objects.filter(revision__gt=live.revision).values_list("product_id", flat=True)
+    products = np.fromiter(touched, np.int64)
+    rows = _rows(method, live.model, Photo.objects.searchable().filter(product__in=touched.all()))
+    return replace(live, index=live.index.replacing(np.union1d(products, rows.products), rows), revision=revision)
+
+
+def _rows(method: str, model: surface.SurfaceModel | None, photos: QuerySet[Photo]) -> Rows:
+    embed: Embed = model.embed_stored if model else lambda features: {RAW: features}
+    nothing = np.zeros(0, np.int64)
+    parts = {part: np.zeros((0, 0), np.float16) for part in (model.widths if model else [RAW])}
+    return Rows.join([Rows(nothing, nothing, parts), *row_batches(method, photos, embed)])

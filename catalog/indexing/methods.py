@@ -1,0 +1,50 @@
+"""The search methods, as the catalogue stores and offers them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from django.conf import settings
+
+from catalog.models import MethodSwitch
+from retrieval import surface
+from retrieval.descriptors import DESCRIPTORS
+
+SURFACE = "surface"
+VIEWS = "surface-views"
+"""The simulated photos that calibration learns from. They are queued and stored like a method's features."""
+
+TITLES = {SURFACE: "Standard"} | {name: method.title for name, method in DESCRIPTORS.items()}
+
+
+@dataclass(frozen=True)
+class Extractor:
+    name: str
+    """Includes the version, so that features of an older one are never mistaken for current ones."""
+    compute: Callable[[np.ndarray], np.ndarray]
+    dtype: type
+
+    def pack(self, features: np.ndarray) -> bytes:
+        return features.astype(self.dtype).tobytes()
+
+    def unpack(self, data: bytes | memoryview) -> np.ndarray:
+        return np.frombuffer(data, self.dtype)
+
+
+def network() -> surface.Network:
+    return surface.load_network(settings.THREADS)
+
+
+def extractor(method: str) -> Extractor:
+    if method == SURFACE:
+        return Extractor(f"{method}:{surface.VERSION}", lambda rgb: surface.describe(network(), rgb), np.float16)
+    if method == VIEWS:
+        name = f"{method}:{surface.VERSION}.{surface.VIEWS_VERSION}"
+        return Extractor(name, lambda rgb: surface.describe_views(network(), rgb), np.float16)
+    descriptor = DESCRIPTORS[method].descriptor
+    return Extractor(f"{method}:{descriptor.version}", descriptor.describe, np.float32)
+
+
+def enabled_methods() -> list[str]:
+    off = set(MethodSwitch.objects.filter(on=False).values_list("method", flat=True))
+    return [method for method in TITLES if method == SURFACE or method not in off]

@@ -1,0 +1,60 @@
+"""Workers write a version's vectors to a file, so that web processes only have to map it."""
+
+import shutil
+import tempfile
+import uuid
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage, default_storage
+
+from catalog.models import ModelVersion, Snapshot
+from retrieval import snapshot as snapshot_file
+from retrieval.index import Index, Rows
+
+
+def write_snapshot(
+    version: ModelVersion, revision: int, batches: Iterable[Rows], capacity: int, widths: dict[str, int]
+) -> Snapshot:
+    """Store the file and return its row, unsaved. Products changed after `revision` may be missing or stale."""
+    with tempfile.TemporaryDirectory(dir=_local_folder(), prefix="writing-") as folder:
+        path = Path(folder, "vectors")
+        snapshot_file.write(path, batches, capacity, widths)
+        with path.open("rb") as file:
+            name = default_storage.save(f"snapshots/{uuid.uuid4().hex}.vectors", File(file))
+        checksum = snapshot_file.checksum(path)
+    return Snapshot(version=version, revision=revision, file=name, checksum=checksum, photo_count=capacity)
+
+
+def open_snapshot(snapshot: Snapshot, widths: dict[str, int]) -> Index | None:
+    """Return None if the file is missing or damaged."""
+    try:
+        path = _local_copy(snapshot.file.name)
+        if snapshot_file.checksum(path) == snapshot.checksum:
+            return snapshot_file.read(path, snapshot.photo_count, widths)
+    except FileNotFoundError:
+        pass
+    return None
+
+
+def _local_folder() -> Path:
+    folder = settings.DATA_FOLDER / "snapshots"
+    folder.mkdir(exist_ok=True)
+    return folder
+
+
+def _local_copy(name: str) -> Path:
+    if isinstance(default_storage, FileSystemStorage):
+        return Path(default_storage.path(name))
+    path = _local_folder() / Path(name).name
+    if not path.exists():
+        with default_storage.open(name) as source, tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as copy:
+            shutil.copyfileobj(source, copy)
+        Path(copy.name).replace(path)
+        for older in set(path.parent.glob("*.vectors")) - {path}:
+            with suppress(OSError):
+                older.unlink()
+    return path

@@ -1,0 +1,25 @@
+from catalog.models.indexing import Features, IndexJob, Lease, MethodSwitch, Snapshot
+from catalog.models.photos import Photo
+from catalog.models.products import Barcode, Design, Kind, Product
+from catalog.models.revisions import Revision, Touch
+from catalog.models.stock import StockLine, Unit, Warehouse
+from catalog.models.versions import ModelVersion
+
+__all__ = [
+    "Barcode",
+    "Design",
+    "Features",
+    "IndexJob",
+    "Kind",
+    "Lease",
+    "MethodSwitch",
+    "ModelVersion",
+    "Photo",
+    "Product",
+    "Revision",
+    "Snapshot",
+    "StockLine",
+    "Touch",
+    "Unit",
+    "Warehouse",
+]

@@ -1,0 +1,4 @@
+#!/usr/bin/env python
+from swatchfinder.cli import main
+
+main()

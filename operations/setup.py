@@ -1,0 +1,14 @@
+"""Brings a data folder's database up to date."""
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+
+def set_up() -> None:
+    with FileLock(settings.DATA_FOLDER / "set-up.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, interactive=False)

@@ -1,0 +1,96 @@
+"""The catalogue's vectors: a large frozen part, and the products that have changed since it was written."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from retrieval.scan import Codes, nearest
+
+
+@dataclass(frozen=True)
+class Rows:
+    """One row a picture. Each part, such as the exact or the design projection, is an (n, d) array."""
+
+    photos: np.ndarray
+    products: np.ndarray
+    parts: dict[str, np.ndarray]
+
+    def __len__(self) -> int:
+        return len(self.photos)
+
+    def take(self, which: np.ndarray, parts: Sequence[str] | None = None) -> "Rows":
+        return Rows(
+            self.photos[which], self.products[which], {name: self.parts[name][which] for name in parts or self.parts}
+        )
+
+    @staticmethod
+    def join(pieces: Sequence["Rows"]) -> "Rows":
+        """Concatenate, in the first piece's parts. An empty piece need not know its parts' widths."""
+        full = [piece for piece in pieces if len(piece)] or pieces[:1]
+        return Rows(
+            np.concatenate([piece.photos for piece in full]),
+            np.concatenate([piece.products for piece in full]),
+            {name: np.concatenate([piece.parts[name] for piece in full]) for name in pieces[0].parts},
+        )
+
+
+@dataclass(frozen=True)
+class Index:
+    """Immutable, so that searches in other threads never see half a change."""
+
+    frozen: Rows
+    recent: Rows
+    alive: np.ndarray
+    """Which frozen rows still count."""
+    codes: dict[str, Codes] = field(default_factory=dict)
+    """For each part that can be scanned, its frozen rows as `scan.quantise` gives them."""
+
+    @classmethod
+    def of(cls, rows: Rows, codes: dict[str, Codes] | None = None) -> "Index":
+        return cls(rows, rows.take(np.arange(0)), np.ones(len(rows), bool), codes or {})
+
+    def __len__(self) -> int:
+        return int(np.count_nonzero(self.alive)) + len(self.recent)
+
+    def batches(self, size: int) -> Iterator[Rows]:
+        alive = np.flatnonzero(self.alive)
+        for start in range(0, len(alive), size):
+            yield self.frozen.take(alive[start : start + size])
+        if len(self.recent):
+            yield self.recent
+
+    def replacing(self, products: np.ndarray, rows: Rows) -> "Index":
+        """Return the index in which `rows` are all that these products have."""
+        kept = self.recent.take(~np.isin(self.recent.products, products))
+        alive = self.alive & ~np.isin(self.frozen.products, products)
+        return replace(self, recent=Rows.join([kept, rows]), alive=alive)
+
+    def shortlist(self, queries: dict[str, np.ndarray], count: int, products: np.ndarray | None = None) -> "Shortlist":
+        """Gather the rows worth scoring exactly: at least the `count` nearest to the queries, among `products`.
+
+        `queries` holds (k, d) vectors for each part wanted; a row's nearness is the sum of its dot products.
+        """
+        allowed, recent = self.alive, np.ones(len(self.recent), bool)
+        if products is not None:
+            allowed = allowed & np.isin(self.frozen.products, products)
+            recent = np.isin(self.recent.products, products)
+        complete = not self.codes or int(np.count_nonzero(allowed)) <= count
+        chosen = np.flatnonzero(allowed) if complete else nearest(self.codes, queries, allowed, count)
+        rows = Rows.join([self.frozen.take(chosen, list(queries)), self.recent.take(recent, list(queries))])
+        # In photo order, so that ties fall the same way whichever part of the index holds a row.
+        return Shortlist(rows.take(np.argsort(rows.photos, kind="stable")), complete)
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    rows: Rows
+    complete: bool
+    """Whether it holds every allowed row."""
+
+
+def best_of_each_product(products: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Return the positions of each product's best row, best product first."""
+    order = np.argsort(-scores, kind="stable")
+    _, firsts = np.unique(products[order], return_index=True)
+    return order[np.sort(firsts)]

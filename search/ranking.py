@@ -1,0 +1,156 @@
+"""From a photo's features to ranked products. The screen, the command line and `evaluate` all rank here."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from django.db import models
+from django.db.models import Exists, OuterRef, QuerySet
+
+from catalog.indexing.live import live_index
+from catalog.indexing.methods import SURFACE, extractor
+from catalog.indexing.vectors import stored_features
+from catalog.models import Product, StockLine
+from retrieval.feedback import FEEDBACK
+from retrieval.feedback.base import Evidence
+from retrieval.index import best_of_each_product
+from search.comparison import Comparison, comparison
+
+SHORTLIST = 1000
+
+
+class Question(models.TextChoices):
+    EXACT = "exact", "This exact product"
+    DESIGN = "design", "Same design, any colour"
+    COLOUR = "colour", "Same colour"
+    SUBSTITUTE = "substitute", "Closest substitute"
+
+
+class Verdict(models.TextChoices):
+    SURE = "sure"
+    POSSIBLE = "possible"
+    NONE = "none"
+
+
+class Judgement(NamedTuple):
+    """A mark that stands."""
+
+    key: str
+    """`Photo.key` of the picture that was marked."""
+    grade: float
+    """1 closer, 0.5 somewhat closer, -0.5 somewhat wrong, -1 wrong."""
+    round: int
+
+
+@dataclass(frozen=True)
+class Query:
+    features: np.ndarray
+    """From `describe` with the same method."""
+    question: str = Question.EXACT
+    """The published methods have one idea of likeness, so for them it only decides what may be a substitute."""
+    method: str = SURFACE
+    feedback: str = "default"
+    marks: Sequence[Judgement] = ()
+    among: QuerySet[Product] | None = None
+    """The filters. However narrow they are, the results are the best products that pass them."""
+    hidden: Collection[int] = ()
+    """Ids of products to leave out, such as those marked wrong."""
+    substitute_kind: str = ""
+    """The kind that a substitute must be of. By default, that of the product which the photo resembles most."""
+
+
+class Match(NamedTuple):
+    product_id: int
+    photo_id: int
+    """The product's photo that matched best."""
+    score: float
+    """Higher is better. It orders one ranking, and is no percentage."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    matches: list[Match]
+    verdict: str
+    model_version: int | None
+
+
+def describe(rgb: np.ndarray, method: str = SURFACE) -> np.ndarray:
+    """Return a decoded picture's features. `extractor(method)` packs them for storage, and names their version."""
+    source = extractor(method)
+    return source.compute(rgb).astype(source.dtype)
+
+
+def rank(query: Query, limit: int) -> Ranking:
+    live = live_index(query.method)
+    if not len(live.index):
+        return Ranking([], Verdict.NONE, live.source.version)
+    compared = comparison(live, query.method, query.question)
+    evidence = _evidence(query, compared)
+    count = max(SHORTLIST, 4 * (limit + len(query.hidden)))
+    candidates, complete = _score(query, compared, evidence, count)
+
+    matches = [match for match in candidates if match.product_id not in query.hidden]
+    if (among := _allowed(query, matches)) is not None:
+        passing = set(among.filter(pk__in=[match.product_id for match in matches]).values_list("pk", flat=True))
+        matches = [match for match in matches if match.product_id in passing]
+        if len(matches) < limit and not complete:
+            # The filter is narrow, so listing all that pass it is cheap.
+            products = np.setdiff1d(np.fromiter(among.values_list("pk", flat=True), np.int64), list(query.hidden))
+            matches, _ = _score(query, compared, evidence, count, products)
+    verdict = _verdict(query, compared, evidence, candidates, matches)
+    return Ranking(matches[:limit], verdict, live.source.version)
+
+
+def _evidence(query: Query, compared: Comparison) -> Evidence:
+    features = stored_features(query.method, {mark.key for mark in query.marks}) if query.marks else {}
+    marks = [mark for mark in query.marks if mark.key in features]
+    vectors = compared.embed(np.stack([query.features, *(features[mark.key] for mark in marks)]))
+    grades, rounds = np.array([mark.grade for mark in marks]), np.array([mark.round for mark in marks])
+    return Evidence(vectors[0], vectors[1:], grades, rounds)
+
+
+def _score(
+    query: Query, compared: Comparison, evidence: Evidence, count: int, products: np.ndarray | None = None
+) -> tuple[list[Match], bool]:
+    shortlist, vectors = compared.shortlist(evidence, count, products)
+    if not len(rows := shortlist.rows):
+        return [], True
+    scores = FEEDBACK[query.feedback].score(evidence, vectors, compared.space)
+    best = best_of_each_product(rows.products, scores)
+    kept = best[:count]
+    columns = (rows.products[kept].tolist(), rows.photos[kept].tolist(), scores[kept].tolist())
+    return list(map(Match, *columns)), shortlist.complete and len(best) <= count
+
+
+def _allowed(query: Query, matches: list[Match]) -> QuerySet[Product] | None:
+    if query.question != Question.SUBSTITUTE or not matches:
+        return None if query.among is None else query.among.order_by()
+    among = Product.objects.all() if query.among is None else query.among
+    in_stock = Exists(StockLine.objects.filter(product=OuterRef("pk"), quantity__gt=0))
+    kinds = (
+        [query.substitute_kind]
+        if query.substitute_kind
+        else Product.objects.filter(pk=matches[0].product_id).values("kind")
+    )
+    return among.filter(in_stock, discontinued=False, kind__in=kinds).order_by()
+
+
+def _verdict(
+    query: Query, compared: Comparison, evidence: Evidence, candidates: list[Match], matches: list[Match]
+) -> str:
+    """Judge the photo alone against the whole catalogue: hiding its rivals does not make a product more certain."""
+    if not matches:
+        return Verdict.NONE
+    if query.marks and compared.judge:
+        unmarked = Evidence(evidence.query, evidence.marked[:0], evidence.grades[:0], evidence.rounds[:0])
+        candidates, _ = _score(replace(query, feedback="none"), compared, unmarked, SHORTLIST)
+    if not compared.judge:
+        return Verdict.POSSIBLE
+    verdict = compared.judge(query.features, 1 + np.array([match.score for match in candidates]))
+    overruled = (
+        matches[0].product_id != candidates[0].product_id
+        if verdict == Verdict.SURE
+        else any(mark.grade > 0 for mark in query.marks)
+    )
+    return Verdict.POSSIBLE if overruled else verdict

@@ -1,0 +1,3 @@
+from swatchfinder.cli import main
+
+main()
