@@ -1,3 +1,5 @@
+from catalog.models.history import Change
+from catalog.models.imports import Import
 from catalog.models.indexing import Features, IndexJob, Lease, MethodSwitch, Snapshot
 from catalog.models.photos import Photo
 from catalog.models.products import Barcode, Design, Kind, Product
@@ -7,8 +9,10 @@ from catalog.models.versions import ModelVersion
 
 __all__ = [
     "Barcode",
+    "Change",
     "Design",
     "Features",
+    "Import",
     "IndexJob",
     "Kind",
     "Lease",
