@@ -1,0 +1,1 @@
+"""The catalogue in the admin. Importing a module registers its pages."""
