@@ -4,29 +4,67 @@ import os
 import sys
 
 import django
-from django.core.management import execute_from_command_line, get_commands
+from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
+from django.db import OperationalError
 
 from retrieval.surface import ModelUnavailable
 from swatchfinder.folders import demo_folder
+
+OWN_APPS = {"swatchfinder", "operations", "search", "accounts", "catalog"}
+LEADING_COMMANDS = ["serve", "import", "export", "search", "evaluate", "backup", "restore", "verify", "reindex"]
+# The demo must never reach the real catalogue's database, queue, files or backups.
+NOT_FOR_THE_DEMO = [
+    "DATABASE_URL",
+    "REDIS_URL",
+    "SWATCHFINDER_FILES",
+    "SWATCHFINDER_S3_BUCKET",
+    "SWATCHFINDER_BACKUPS",
+]
 
 
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["serve"] and "--demo" in arguments:
-        os.environ["SWATCHFINDER_DATA"] = str(demo_folder())
+        _enter_the_demo()
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "swatchfinder.settings")
     django.setup()
-    if _uses_the_data_folder(arguments):
-        from operations.setup import set_up
-
-        set_up()
+    if arguments in ([], ["-h"], ["--help"]):
+        print(_overview())
+        return
     try:
+        if _uses_the_data_folder(arguments):
+            from operations.setup import set_up
+
+            set_up()
         execute_from_command_line(["swatchfinder", *arguments])
-    except ModelUnavailable as error:
+    except (ModelUnavailable, CommandError) as error:
         sys.exit(str(error))
+    except OperationalError as error:
+        sys.exit(f"The database cannot be used: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _enter_the_demo() -> None:
+    os.environ.update(SWATCHFINDER_DATA=str(demo_folder()), SWATCHFINDER_DEMO="true")
+    for name in NOT_FOR_THE_DEMO:
+        os.environ.pop(name, None)
 
 
 def _uses_the_data_folder(arguments: list[str]) -> bool:
-    if not arguments or {"-h", "--help"} & set(arguments):
+    if {"-h", "--help"} & set(arguments):
         return False
-    return get_commands().get(arguments[0]) in {"accounts", "catalog", "operations", "search"}
+    return get_commands().get(arguments[0]) in {*OWN_APPS, "django.contrib.auth"}
+
+
+def _overview() -> str:
+    own = {name: app for name, app in get_commands().items() if app in OWN_APPS}
+    names = [name for name in dict.fromkeys([*LEADING_COMMANDS, *sorted(own)]) if name in own]
+    return "\n".join(
+        [
+            "usage: swatchfinder COMMAND [options]\n",
+            "Find a fabric or tile in the warehouse from a photo. To try it: swatchfinder serve --demo\n",
+            *(f"  {name:<21} {load_command_class(own[name], name).help}" for name in names),
+            "\n`swatchfinder COMMAND --help` explains a command. `swatchfinder help` lists Django's as well.",
+        ]
+    )

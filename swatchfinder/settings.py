@@ -22,7 +22,21 @@ SECRET_KEY = env.str("SWATCHFINDER_SECRET_KEY", default="") or secret_key(DATA_F
 DEBUG = env.bool("SWATCHFINDER_DEBUG", default=False)
 ALLOWED_HOSTS = env.list("SWATCHFINDER_HOSTS", default=["localhost", "127.0.0.1", "[::1]"])
 
+# A proxy in front provides HTTPS, and says so in a header.
+HTTPS = env.bool("SWATCHFINDER_HTTPS", default=False)
+if HTTPS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+DEMO = env.bool("SWATCHFINDER_DEMO", default=False)
+if DEMO:
+    # Browsers share cookies between the ports of a host, where the user's own catalogue may be running too.
+    SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "demo-sessionid", "demo-csrftoken"
+
 INSTALLED_APPS = [
+    "swatchfinder",
     "operations",
     "search",
     "accounts",
@@ -40,6 +54,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "operations.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -66,22 +81,32 @@ TEMPLATES = [
     }
 ]
 
+SQLITE = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_FOLDER / "swatchfinder.sqlite3"}
+DATABASE = env.db_url("DATABASE_URL") if env.str("DATABASE_URL", default="") else SQLITE
+DATABASE_OPTIONS = (
+    # Together these make concurrent writers wait their turn instead of failing.
+    {"init_command": "PRAGMA journal_mode=WAL", "timeout": 30, "transaction_mode": "IMMEDIATE"}
+    if DATABASE["ENGINE"] == SQLITE["ENGINE"]
+    else {"connect_timeout": 5}
+)
 DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_FOLDER / "swatchfinder.sqlite3",
-        "CONN_MAX_AGE": None,
-        # Together these make concurrent writers wait their turn instead of failing.
-        "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL", "timeout": 30, "transaction_mode": "IMMEDIATE"},
-    }
+    "default": DATABASE
+    | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True, "OPTIONS": DATABASE_OPTIONS | DATABASE.get("OPTIONS", {})}
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-MEDIA_ROOT = DATA_FOLDER / "files"
-STORAGES = {
+MEDIA_ROOT = Path(env.str("SWATCHFINDER_FILES", default="") or DATA_FOLDER / "files").expanduser()
+STORAGES: dict[str, dict[str, object]] = {
     "default": {"BACKEND": "catalog.storage.AtomicFileStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if bucket := env.str("SWATCHFINDER_S3_BUCKET", default=""):
+    # The address, region and keys come from the usual AWS_ variables. A large download spills to disk.
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {"bucket_name": bucket, "max_memory_size": 2**25},
+    }
+MAX_UPLOAD_BYTES = env.int("SWATCHFINDER_MAX_UPLOAD_GB", default=20) * 2**30
 STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
@@ -97,5 +122,35 @@ TIME_ZONE = env.str("SWATCHFINDER_TIME_ZONE", default="UTC")
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 
-CELERY_BROKER_URL = "memory://"
+REDIS_URL = env.str("REDIS_URL", default="")
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_connect_timeout": 1, "socket_timeout": 5, "socket_keepalive": True, "max_retries": 0}
+    if REDIS_URL
+    else {"polling_interval": 0.1}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_TASK_DEFAULT_QUEUE = "swatchfinder"
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_ACKS_LATE = True
+CELERY_TASK_REJECT_ON_WORKER_LOST = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "{asctime} {levelname} {name}[{process}] {message}", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["console"], "level": env.str("SWATCHFINDER_LOG_LEVEL", default="WARNING").upper()},
+    "loggers": {
+        "django": {"handlers": [], "level": "NOTSET"},
+        # These report every mistyped address, every request that waits for a thread, and every task.
+        "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+        "celery.app.trace": {"level": "WARNING"},
+        "celery.worker.strategy": {"level": "WARNING"},
+    },
+}

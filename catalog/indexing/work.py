@@ -9,8 +9,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 
-from celery import current_app
 from django.db import transaction
+
+from catalog.indexing.bell import ring
 
 log = logging.getLogger(__name__)
 
@@ -60,4 +61,4 @@ def take_step() -> bool:
 
 def wake_worker() -> None:
     """Tell a worker, once the current transaction commits, that there is work. A broker that is down is no error."""
-    transaction.on_commit(lambda: current_app.send_task("catalog.tasks.work"), robust=True)
+    transaction.on_commit(ring)

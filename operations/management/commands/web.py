@@ -1,0 +1,19 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand
+
+from operations.site import Site, add_address_arguments, load_model
+
+
+class Command(BaseCommand):
+    help = "Run the site alone, beside `worker` and `scheduler`."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_address_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        site = Site(options["host"], options["port"])
+        load_model()
+        site.announce()
+        site.run()

@@ -1,0 +1,113 @@
+"""Runs the site on waitress."""
+
+import errno
+import logging
+import signal
+import socket
+import sys
+import tempfile
+import threading
+from argparse import ArgumentParser
+from collections.abc import Callable
+
+import segno
+import waitress
+from django.conf import settings
+from django.core.management import CommandError
+from django.core.wsgi import get_wsgi_application
+from django.db import connections
+
+from catalog.indexing.live import live_index
+from catalog.indexing.methods import network
+from operations.addresses import EVERYWHERE, is_local, reachable_names
+
+log = logging.getLogger(__name__)
+
+REQUEST_THREADS = 8
+
+
+def add_address_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--host",
+        nargs="?",
+        default="127.0.0.1",
+        const=EVERYWHERE,
+        help="the address to listen on (default: this machine only); by itself, every address, so phones can connect",
+    )
+    parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+
+
+class Site:
+    """Takes its port at once, so that a clash shows before any slow preparation."""
+
+    def __init__(self, host: str, port: int) -> None:
+        self.host, self.socket = host, _listen(host, port)
+        names = reachable_names(host)
+        self.addresses = [f"http://{name}:{self.socket.getsockname()[1]}" for name in names]
+        if settings.HTTPS:
+            self.addresses = [f"https://{settings.ALLOWED_HOSTS[0]}"]
+        else:
+            settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, *names]
+
+    def announce(self) -> None:
+        say(f"Swatchfinder is at {self.addresses[0]}/")
+        if not is_local(self.host) and not settings.HTTPS:
+            say(f"Also at {', '.join(self.addresses[1:])}\nScan this with a phone on the same network:")
+            segno.make_qr(self.addresses[0]).terminal(compact=(sys.stdout.encoding or "").lower() == "utf-8")
+            sys.stdout.flush()
+
+    def run(self) -> None:
+        """Answer requests until Ctrl-C or SIGTERM."""
+        _spool_in_the_data_folder()
+        in_background(live_index)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        waitress.create_server(
+            get_wsgi_application(),
+            sockets=[self.socket],
+            threads=REQUEST_THREADS,
+            connection_limit=500,
+            max_request_body_size=settings.MAX_UPLOAD_BYTES,
+            recv_bytes=2**18,
+            clear_untrusted_proxy_headers=not settings.HTTPS,
+            ident="Swatchfinder",
+        ).run()
+
+
+def load_model() -> None:
+    """Raises `ModelUnavailable`. A download shows its own progress bar."""
+    print("Loading the image model (the first start downloads 88 MB).", file=sys.stderr)
+    network()
+
+
+def say(text: str) -> None:
+    print(text, flush=True)
+
+
+def in_background(task: Callable[[], object]) -> None:
+    def run() -> None:
+        try:
+            task()
+        except Exception:
+            log.exception("%s failed.", task.__name__)
+        finally:
+            connections.close_all()
+
+    threading.Thread(target=run, name=task.__name__, daemon=True).start()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        if getattr(error, "errno", None) == errno.EADDRINUSE:
+            message = f"Port {port} is in use. Stop what runs there, or choose another with --port {port + 1}."
+        else:
+            message = f"Cannot listen on {host}, port {port}: {error}"
+        raise CommandError(message) from error
+
+
+def _spool_in_the_data_folder() -> None:
+    """The system's temporary folder is often held in memory, and too small for a supplier's ZIP."""
+    folder = settings.DATA_FOLDER / "temporary"
+    folder.mkdir(exist_ok=True)
+    tempfile.tempdir = str(folder)

@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand
+
+from accounts.links import first_administrator_path
+from operations.site import Site, add_address_arguments, load_model, say
+from operations.workers import embedded_worker
+
+
+class Command(BaseCommand):
+    help = "Run the site and its background work on this machine."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.allow_abbrev = False  # `swatchfinder.cli` must recognise --demo before the settings load.
+        parser.add_argument("--demo", action="store_true", help="serve a generated catalogue, in a folder of its own")
+        add_address_arguments(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        site = Site(options["host"], options["port"])
+        load_model()
+        say(f"Data folder: {settings.DATA_FOLDER}")
+        site.announce()
+        if path := first_administrator_path():
+            say(f"Open this link to create the first administrator. It works once:\n  {site.addresses[0]}{path}")
+        say("Press Ctrl-C to stop.")
+        with suppress(KeyboardInterrupt), embedded_worker():
+            site.run()
+        say("Stopped.")
