@@ -9,13 +9,14 @@ import tempfile
 import threading
 from argparse import ArgumentParser
 from collections.abc import Callable
+from typing import Any
 
 import segno
-import waitress
 from django.conf import settings
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connections
+from waitress.server import create_server
 
 from catalog.indexing.live import live_index
 from catalog.indexing.methods import network
@@ -24,6 +25,7 @@ from operations.addresses import EVERYWHERE, is_local, reachable_names
 log = logging.getLogger(__name__)
 
 REQUEST_THREADS = 8
+BEHIND_A_PROXY: dict[str, Any] = {"trusted_proxy": "*", "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
 
 
 def add_address_arguments(parser: ArgumentParser) -> None:
@@ -61,15 +63,15 @@ class Site:
         _spool_in_the_data_folder()
         in_background(live_index)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        waitress.create_server(
+        create_server(
             get_wsgi_application(),
             sockets=[self.socket],
             threads=REQUEST_THREADS,
             connection_limit=500,
             max_request_body_size=settings.MAX_UPLOAD_BYTES,
             recv_bytes=2**18,
-            clear_untrusted_proxy_headers=not settings.HTTPS,
             ident="Swatchfinder",
+            **(BEHIND_A_PROXY if settings.HTTPS else {}),
         ).run()
 
 
