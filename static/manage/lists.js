@@ -1,0 +1,14 @@
+// A filter that is a menu or a text box is a little form; a menu applies as soon as it is chosen.
+for (const menu of document.querySelectorAll("#changelist-filter select")) {
+  menu.addEventListener("change", () => menu.form.requestSubmit());
+}
+
+// On a phone the filters fold away above the list, where they would otherwise follow its last row.
+const filters = document.querySelector("#changelist-filter");
+if (filters && matchMedia("(max-width: 767px)").matches) {
+  const fold = Object.assign(document.createElement("details"), { className: "filter-fold" });
+  const applied = filters.querySelector("#changelist-filter-extra-actions a");
+  fold.append(Object.assign(document.createElement("summary"), { textContent: applied ? "Filters (on)" : "Filters" }));
+  filters.parentElement.prepend(fold);
+  fold.append(filters);
+}
