@@ -35,6 +35,8 @@ BATCH_PER_THREAD = {
 class _Outcome:
     features: list[Features] = field(default_factory=list)
     errors: dict[int, str] = field(default_factory=dict)
+    postponed: dict[int, Exception] = field(default_factory=dict)
+    """Jobs whose files the storage would not give or take."""
 
 
 def run_batch(priority: int, methods: Sequence[str] | None = None) -> bool:
@@ -48,11 +50,14 @@ def run_batch(priority: int, methods: Sequence[str] | None = None) -> bool:
         network()  # A model that cannot be had is no fault of any photo's, so find out before an attempt counts.
     jobs = _claim(free, BATCH_PER_THREAD[IndexJob.Priority(priority)] * settings.THREADS)
     try:
-        _record(jobs, _compute(jobs))
+        outcome = _compute(jobs)
+        _record(jobs, outcome)
     except Exception:
         # The storage or the database is in trouble, not the pictures: give the attempt back.
         _still_held(jobs).update(attempts=F("attempts") - 1, leased_until=timezone.now())
         raise
+    if jobs and len(outcome.postponed) == len(jobs):
+        raise outcome.postponed[jobs[0].pk]
     return True
 
 
@@ -95,13 +100,18 @@ def _compute(jobs: list[IndexJob]) -> _Outcome:
 def _describe(photo: Photo, jobs: list[IndexJob], outcome: _Outcome) -> None:
     try:
         rgb = read_picture(photo).rgb
+        if any(job.method == SURFACE for job in jobs) and not default_storage.exists(
+            rendition_name(photo.key, "thumbnail")
+        ):
+            save_rendition(photo.key, "thumbnail", rgb)
     except (PhotoError, FileNotFoundError) as error:
         reason = str(error) if isinstance(error, PhotoError) else "The original file is missing."
         outcome.errors.update({job.pk: reason for job in jobs})
         return
+    except Exception as error:
+        outcome.postponed.update({job.pk: error for job in jobs})
+        return
     for job in jobs:
-        if job.method == SURFACE and not default_storage.exists(rendition_name(photo.key, "thumbnail")):
-            save_rendition(photo.key, "thumbnail", rgb)
         method = extractor(job.method)
         try:
             outcome.features.append(
@@ -112,11 +122,18 @@ def _describe(photo: Photo, jobs: list[IndexJob], outcome: _Outcome) -> None:
             outcome.errors[job.pk] = f"The picture could not be described: {error}"
 
 
-@transaction.atomic
 def _record(jobs: list[IndexJob], outcome: _Outcome) -> None:
-    Features.objects.bulk_create(outcome.features, ignore_conflicts=True)
-    for job_id, reason in outcome.errors.items():
-        _still_held(jobs).filter(pk=job_id).update(failed=True, error=reason)
-    _still_held(jobs).filter(failed=False).delete()
-    photos = Photo.objects.filter(pk__in=[job.photo_id for job in jobs if job.method != VIEWS])
-    touch(photos.values_list("product_id", flat=True))
+    """Never hold the revision and a job at once: edits lock them in either order, which would deadlock."""
+    with transaction.atomic():
+        features = sorted(outcome.features, key=lambda row: (row.extractor, row.key))
+        Features.objects.bulk_create(features, ignore_conflicts=True)
+        photos = Photo.objects.filter(pk__in=[job.photo_id for job in jobs if job.method != VIEWS])
+        touch(photos.values_list("product_id", flat=True))
+    with transaction.atomic():
+        for job_id, reason in outcome.errors.items():
+            _still_held(jobs).filter(pk=job_id).update(failed=True, error=reason)
+        for job_id, error in outcome.postponed.items():
+            # No attempt is counted, and the rest of the queue goes first.
+            later = timezone.now() + LEASE
+            _still_held(jobs).filter(pk=job_id).update(attempts=F("attempts") - 1, leased_until=later, error=str(error))
+        _still_held(jobs).filter(failed=False).exclude(pk__in=outcome.postponed).delete()

@@ -10,7 +10,7 @@ from catalog.indexing.jobs import run_batch
 from catalog.indexing.leases import lease
 from catalog.indexing.live import live_index, live_version
 from catalog.indexing.methods import SURFACE
-from catalog.indexing.snapshots import write_snapshot
+from catalog.indexing.snapshots import discard_damaged_snapshots, write_snapshot
 from catalog.indexing.vectors import BATCH, row_batches
 from catalog.models import IndexJob, ModelVersion, Photo, Revision, Snapshot, Touch
 from retrieval.index import Rows
@@ -31,6 +31,8 @@ def publish(version: ModelVersion, renew: Callable[[], object]) -> None:
     batches = _yielding_to_uploads(row_batches(SURFACE, photos, model.embed_stored), renew)
     snapshot = write_snapshot(version, revision, batches, capacity, model.widths)
     with transaction.atomic():
+        if not renew():
+            return  # This worker stalled, and another has taken over.
         ModelVersion.objects.filter(live=True).update(live=False)
         version.live = True
         version.save()
@@ -45,6 +47,7 @@ def refresh_snapshot() -> bool:
     with lease(MODEL_LEASE) as renew:
         if not renew or not _snapshot_is_due():
             return False
+        discard_damaged_snapshots()  # The new snapshot copies the old one's vectors.
         version = live_version().get()
         if not version.snapshots.exists():
             publish(version, renew)

@@ -31,13 +31,24 @@ def write_snapshot(
 
 def open_snapshot(snapshot: Snapshot, widths: dict[str, int]) -> Index | None:
     """Return None if the file is missing or damaged."""
-    try:
-        path = _local_copy(snapshot.file.name)
-        if snapshot_file.checksum(path) == snapshot.checksum:
-            return snapshot_file.read(path, snapshot.photo_count, widths)
-    except FileNotFoundError:
-        pass
+    with suppress(FileNotFoundError):
+        if _is_intact(snapshot):
+            return snapshot_file.read(_local_copy(snapshot.file.name), snapshot.photo_count, widths)
     return None
+
+
+def discard_damaged_snapshots() -> None:
+    """Find damage done since the processes mapped the file. Without its row, they let go of it."""
+    for snapshot in Snapshot.objects.all():
+        if not _is_intact(snapshot):
+            snapshot.delete()
+
+
+def _is_intact(snapshot: Snapshot) -> bool:
+    try:
+        return snapshot_file.checksum(_local_copy(snapshot.file.name)) == snapshot.checksum
+    except FileNotFoundError:
+        return False
 
 
 def _local_folder() -> Path:
