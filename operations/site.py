@@ -18,6 +18,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connections
 from waitress.server import create_server
 
+from accounts.links import first_administrator_path
 from catalog.indexing.live import live_index
 from catalog.indexing.methods import network
 from operations.addresses import EVERYWHERE, is_local, reachable_names
@@ -57,10 +58,13 @@ class Site:
             say(f"Also at {', '.join(self.addresses[1:])}\nScan this with a phone on the same network:")
             segno.make_qr(self.addresses[0]).terminal(compact=(sys.stdout.encoding or "").lower() == "utf-8")
             sys.stdout.flush()
+        if path := first_administrator_path():
+            say(f"Open this link to create the first administrator. It works once:\n  {self.addresses[0]}{path}")
 
     def run(self) -> None:
         """Answer requests until Ctrl-C or SIGTERM."""
-        _spool_in_the_data_folder()
+        # The system's temporary folder is often held in memory, and too small for a supplier's ZIP.
+        tempfile.tempdir = str(settings.TEMPORARY_FOLDER)
         in_background(live_index)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         create_server(
@@ -106,10 +110,3 @@ def _listen(host: str, port: int) -> socket.socket:
         else:
             message = f"Cannot listen on {host}, port {port}: {error}"
         raise CommandError(message) from error
-
-
-def _spool_in_the_data_folder() -> None:
-    """The system's temporary folder is often held in memory, and too small for a supplier's ZIP."""
-    folder = settings.DATA_FOLDER / "temporary"
-    folder.mkdir(exist_ok=True)
-    tempfile.tempdir = str(folder)

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db import connections
 
 from catalog.indexing.bell import ring
+from operations.health import show_life
 
 SWEEP_SECONDS = 3
 PATIENCE_SECONDS = 10
@@ -23,8 +24,12 @@ class Sweep(bootsteps.StartStopStep):
     timer: Any = None
 
     def start(self, consumer: Any) -> None:
+        self.sweep()
+        self.timer = consumer.timer.call_repeatedly(SWEEP_SECONDS, self.sweep)
+
+    def sweep(self) -> None:
+        show_life()
         ring()
-        self.timer = consumer.timer.call_repeatedly(SWEEP_SECONDS, ring)
 
     def stop(self, consumer: Any) -> None:
         if self.timer:

@@ -17,6 +17,8 @@ ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 DATA_FOLDER = data_folder()
 DATA_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
+TEMPORARY_FOLDER = DATA_FOLDER / "temporary"
+TEMPORARY_FOLDER.mkdir(exist_ok=True)
 THREADS = env.int("SWATCHFINDER_THREADS", default=min(os.cpu_count() or 1, 8))
 
 SECRET_KEY = env.str("SWATCHFINDER_SECRET_KEY", default="") or secret_key(DATA_FOLDER)
@@ -53,6 +55,7 @@ INSTALLED_APPS = [
     "template_partials",
 ]
 MIDDLEWARE = [
+    "operations.middleware.health_endpoint",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "operations.middleware.content_security_policy",
@@ -108,6 +111,11 @@ if bucket := env.str("SWATCHFINDER_S3_BUCKET", default=""):
         "OPTIONS": {"bucket_name": bucket, "max_memory_size": 2**25},
     }
 MAX_UPLOAD_BYTES = env.int("SWATCHFINDER_MAX_UPLOAD_GB", default=20) * 2**30
+
+BACKUP_FOLDER = Path(backups).expanduser() if (backups := env.str("SWATCHFINDER_BACKUPS", default="")) else None
+BACKUP_HOURS = env.float("SWATCHFINDER_BACKUP_HOURS", default=24)
+BACKUPS_KEPT = env.int("SWATCHFINDER_BACKUPS_KEPT", default=7)
+
 STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True

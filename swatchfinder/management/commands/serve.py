@@ -5,8 +5,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
-from accounts.links import first_administrator_path
-from operations.site import Site, add_address_arguments, load_model, say
+from operations.chores import run_scheduler
+from operations.site import Site, add_address_arguments, in_background, load_model, say
 from operations.workers import embedded_worker
 
 
@@ -23,9 +23,8 @@ class Command(BaseCommand):
         load_model()
         say(f"Data folder: {settings.DATA_FOLDER}")
         site.announce()
-        if path := first_administrator_path():
-            say(f"Open this link to create the first administrator. It works once:\n  {site.addresses[0]}{path}")
         say("Press Ctrl-C to stop.")
+        in_background(run_scheduler)
         with suppress(KeyboardInterrupt), embedded_worker():
             site.run()
         say("Stopped.")
