@@ -81,7 +81,7 @@ class QueryFeatures(models.Model):
     data = models.BinaryField()
 
     class Meta:
-        default_permissions: list[str] = []
+        default_permissions = []
         constraints = [models.UniqueConstraint(fields=["session", "crop", "extractor"], name="query_features_once")]
 
     def __str__(self) -> str:
@@ -116,7 +116,7 @@ class Round(Record):
 
     class Meta:
         ordering = ["number"]
-        default_permissions: list[str] = []
+        default_permissions = []
         constraints = [models.UniqueConstraint(fields=["session", "number"], name="round_numbers")]
 
     def __str__(self) -> str:
@@ -166,7 +166,7 @@ class Mark(Record):
 
     class Meta:
         ordering = ["pk"]
-        default_permissions: list[str] = []
+        default_permissions = []
 
     def __str__(self) -> str:
         return f"{self.title} {self.sku}".strip()
