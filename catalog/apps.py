@@ -1,6 +1,7 @@
 from functools import partial
 
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class CatalogConfig(AppConfig):
@@ -8,10 +9,12 @@ class CatalogConfig(AppConfig):
     verbose_name = "Catalogue"
 
     def ready(self) -> None:
+        from catalog import likeness, text_index
         from catalog.indexing import calibration, jobs, publishing, queue
         from catalog.indexing.work import Urgency, register
         from catalog.models import IndexJob
 
+        post_migrate.connect(text_index.install, sender=self)
         register(Urgency.UPLOADS, partial(jobs.run_batch, IndexJob.Priority.UPLOAD))
         register(Urgency.INDEXING, calibration.start_with_starter)
         register(Urgency.INDEXING, publishing.refresh_snapshot)
@@ -19,4 +22,5 @@ class CatalogConfig(AppConfig):
         register(Urgency.INDEXING, partial(jobs.run_batch, IndexJob.Priority.BULK))
         register(Urgency.CALIBRATION, partial(jobs.run_batch, IndexJob.Priority.CALIBRATION))
         register(Urgency.CALIBRATION, calibration.calibrate)
+        register(Urgency.HOUSEKEEPING, likeness.compare_photos)
         register(Urgency.PUBLISHED_METHODS, partial(jobs.run_batch, IndexJob.Priority.PUBLISHED))

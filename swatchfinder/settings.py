@@ -120,6 +120,9 @@ STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
+# A product's page in the admin has some twenty fields for each of up to a hundred stock lines.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+
 LOGIN_URL = "/accounts/login/"
 LOGIN_REDIRECT_URL = "/"
 AUTH_PASSWORD_VALIDATORS = [

@@ -1,6 +1,7 @@
 from catalog.models.history import Change
 from catalog.models.imports import Import
 from catalog.models.indexing import Features, IndexJob, Lease, MethodSwitch, Snapshot
+from catalog.models.likeness import Compared, Likeness
 from catalog.models.photos import Photo
 from catalog.models.products import Barcode, Design, Kind, Product
 from catalog.models.revisions import Revision, Touch
@@ -10,12 +11,14 @@ from catalog.models.versions import ModelVersion
 __all__ = [
     "Barcode",
     "Change",
+    "Compared",
     "Design",
     "Features",
     "Import",
     "IndexJob",
     "Kind",
     "Lease",
+    "Likeness",
     "MethodSwitch",
     "ModelVersion",
     "Photo",

@@ -31,6 +31,7 @@ class Change(models.Model):
 
     class Meta:
         ordering = ["-pk"]
+        indexes = [models.Index(fields=["model", "id"], name="changes_by_subject")]
 
     def __str__(self) -> str:
         return f"{self.label} {self.action}"

@@ -39,7 +39,10 @@ class IndexJob(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["photo", "method"], name="one_job_a_photo_and_method")]
-        indexes = [models.Index(fields=["priority", "id"], name="jobs_to_do", condition=models.Q(failed=False))]
+        indexes = [
+            models.Index(fields=["priority", "id"], name="jobs_to_do", condition=models.Q(failed=False)),
+            models.Index(fields=["id"], name="jobs_that_failed", condition=models.Q(failed=True)),
+        ]
 
     def __str__(self) -> str:
         return f"{self.method} for photo {self.photo_id}"

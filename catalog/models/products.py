@@ -111,6 +111,13 @@ class Product(Indexed):
 
     class Meta:
         ordering = ["sku"]
+        indexes = [
+            models.Index(fields=["name"], name="products_by_name"),
+            models.Index(fields=["kind", "sku"], name="products_of_a_kind"),
+            models.Index(fields=["supplier", "sku"], name="products_of_a_supplier"),
+            models.Index(fields=["sku"], name="archived_products", condition=models.Q(archived=True)),
+            models.Index(fields=["sku"], name="discontinued_products", condition=models.Q(discontinued=True)),
+        ]
         constraints = [
             models.UniqueConstraint(
                 Upper("sku"),

@@ -41,5 +41,8 @@ class StockLine(models.Model):
     unit = models.CharField(max_length=10, choices=Unit, blank=True)
     counted_at = models.DateTimeField(default=timezone.now, help_text="When the quantity was last stated.")
 
+    class Meta:
+        indexes = [models.Index(fields=["lot"], name="stock_by_lot"), models.Index(fields=["bin"], name="stock_by_bin")]
+
     def __str__(self) -> str:
         return f"Lot {self.lot or '–'} in bin {self.bin or '–'}"

@@ -1,4 +1,4 @@
-// A filter that is a menu or a text box is a little form; a menu applies as soon as it is chosen.
+// A filter that is a menu applies as soon as it is chosen.
 for (const menu of document.querySelectorAll("#changelist-filter select")) {
   menu.addEventListener("change", () => menu.form.requestSubmit());
 }
