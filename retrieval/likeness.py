@@ -9,9 +9,9 @@ from retrieval.index import Rows
 
 NEIGHBOURS = 3
 """A design of many colourways is offered as a chain of pairs, not as every pair."""
-SAME_SURFACE = 0.9
-SAME_DESIGN = 0.8
-SAME_COLOURS = 0.97
+SAME_SURFACE = 0.85
+SAME_DESIGN = 0.65
+SAME_COLOURS = 0.98
 
 
 class Lookalike(NamedTuple):

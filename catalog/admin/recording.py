@@ -93,7 +93,6 @@ class RecordedAdmin(admin.ModelAdmin):
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         """Show the one history, which has imports in it, in place of the admin's own log."""
         row = get_object_or_404(self.model, pk=object_id if object_id.isdecimal() else 0)
-        query = (
-            {"product": object_id} if isinstance(row, Product) else {"model": self.opts.model_name, "object_id": row.pk}
-        )
+        one_row = {"model": str(self.opts.model_name), "object_id": row.pk}
+        query = {"product": row.pk} if isinstance(row, Product) else one_row
         return redirect(reverse("admin:catalog_change_changelist", query=query))
