@@ -4,6 +4,7 @@ from typing import Any
 
 import segno
 from django import forms
+from django.apps import apps
 from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin  # noqa: F401 - registers the pages that are replaced below
 from django.contrib.auth.models import Group, User
@@ -22,6 +23,7 @@ from catalog.admin.recording import editor
 from catalog.models import Warehouse
 
 admin.site.unregister([User, Group])
+apps.get_app_config("auth").verbose_name = "People"
 
 
 class PersonForm(forms.ModelForm):

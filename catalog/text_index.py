@@ -22,13 +22,17 @@ INDEXED: dict[type[Model], tuple[str, ...]] = {
 TRIGRAM = 3
 
 
-def containing(model: type[Model], columns: Sequence[str], text: str) -> Q:
-    """Match the rows that hold the text, in any letter case, in one of their `INDEXED` columns."""
-    if connection.vendor != "sqlite" or len(text) < TRIGRAM:
-        return functools.reduce(operator.or_, (Q(**{f"{column}__icontains": text}) for column in columns))
-    index, phrase = f"{model._meta.db_table}_text", text.replace('"', '""')
-    query = f'{{{" ".join(columns)}}}: "{phrase}"'
-    return Q(pk__in=RawSQL(f"SELECT rowid FROM {index} WHERE {index} MATCH %s", [query]))
+def containing(model: type[Model], columns: Sequence[str], *texts: str) -> Q:
+    """Match the rows that hold every text, in any letter case, in one of their `INDEXED` columns."""
+    looked_up = [text for text in texts if connection.vendor == "sqlite" and len(text) >= TRIGRAM]
+    found = Q()
+    for text in (text for text in texts if text not in looked_up):
+        found &= functools.reduce(operator.or_, (Q(**{f"{column}__icontains": text}) for column in columns))
+    if not looked_up:
+        return found
+    index, phrases = f"{model._meta.db_table}_text", (text.replace('"', '""') for text in looked_up)
+    query = " AND ".join(f'{{{" ".join(columns)}}}: "{phrase}"' for phrase in phrases)
+    return found & Q(pk__in=RawSQL(f"SELECT rowid FROM {index} WHERE {index} MATCH %s", [query]))
 
 
 def install(using: str, **kwargs: Any) -> None:

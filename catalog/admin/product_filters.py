@@ -22,7 +22,7 @@ def matching(products: QuerySet[Product], text: str) -> QuerySet[Product]:
     """Keep the product with this barcode or, failing that, those that hold every word."""
     if scanned := Barcode.objects.filter(code=text.strip()).first():
         return products.filter(Q(pk=scanned.product_id) | Q(sku=scanned.code))
-    return products.filter(*(containing(Product, PRODUCT_WORDS, word) for word in text.split()[:MOST_WORDS]))
+    return products.filter(containing(Product, PRODUCT_WORDS, *text.split()[:MOST_WORDS]))
 
 
 class StatusFilter(admin.SimpleListFilter):

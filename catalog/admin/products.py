@@ -98,6 +98,7 @@ add_entry(
     "admin:catalog_product_changelist",
     "Search, edit, archive and restore.",
     "catalog.view_product",
+    first=True,
 )
 add_entry(
     Section.LOAD, "Add a product", "admin:catalog_product_add", "With its photos and stock.", "catalog.add_product"

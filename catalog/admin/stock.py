@@ -39,7 +39,7 @@ class StockLineAdmin(RecordedAdmin, LongListAdmin):
 
 
 @admin.register(Warehouse)
-class WarehouseAdmin(RecordedAdmin):
+class WarehouseAdmin(RecordedAdmin, LongListAdmin):
     actions = None
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Warehouse]:

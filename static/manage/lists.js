@@ -7,7 +7,7 @@ for (const menu of document.querySelectorAll("#changelist-filter select")) {
 const filters = document.querySelector("#changelist-filter");
 if (filters && matchMedia("(max-width: 767px)").matches) {
   const fold = Object.assign(document.createElement("details"), { className: "filter-fold" });
-  const applied = filters.querySelector("#changelist-filter-extra-actions a");
+  const applied = filters.querySelector("li.selected:not(:first-child), option:checked:not(:first-child)");
   fold.append(Object.assign(document.createElement("summary"), { textContent: applied ? "Filters (on)" : "Filters" }));
   filters.parentElement.prepend(fold);
   fold.append(filters);
