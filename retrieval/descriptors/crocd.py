@@ -6,11 +6,13 @@ import numpy as np
 
 from retrieval.descriptors.base import Descriptor
 from retrieval.descriptors.pixels import Hsv72, UniformBins, unit
-from retrieval.space import Distance, Space, weighted_l1
+from retrieval.space import Distance, Space, manhattan, weighted_l1
 
 HUE_STARTS = (25, 50, 80, 160, 195, 265, 285, 345)
 THIRDS = Hsv72(HUE_STARTS, (1 / 3, 2 / 3))
 SED = Hsv72(HUE_STARTS, (0.15, 0.8))
+PER_PIXELS = 1000
+GRAIN_WEIGHT = 15
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Crocd(Descriptor):
     regions: bool = True
     orientations: bool = True
     quantiser: Hsv72 | UniformBins = THIRDS
-    per_pixels: int | None = 1000
+    per_pixels: int | None = PER_PIXELS
     """Counts are given per so many pixels; None leaves them raw."""
     distance: Distance = weighted_l1
 
@@ -33,6 +35,19 @@ class Crocd(Descriptor):
             parts.append(row_statistics(orientation_counts(cells, bins)))
         scale = self.per_pixels / cells.size if self.per_pixels else 1
         return (np.concatenate(parts) * scale).astype(np.float32)
+
+
+def grain_distance(query: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Weighted L1, plus how often and in which directions neighbours disagree. For the default 80 features.
+
+    Not the paper's. It helps where pictures stand upright, and harms photos taken at any angle.
+    """
+    pairs = PER_PIXELS / 4
+    agreeing = Hsv72.bins * np.vstack([query[-8::2], vectors[:, -8::2]])
+    amount = np.log1p(np.maximum(pairs - agreeing, 0))
+    direction = amount - amount.mean(axis=1, keepdims=True)
+    grain = np.hstack([amount, GRAIN_WEIGHT * direction])
+    return weighted_l1(query, vectors) + manhattan(grain[0], grain[1:])
 
 
 def window_cells(labels: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from retrieval.feedback.base import Evidence
-from retrieval.space import Space, inverse_spread
+from retrieval.space import Space, cosine, inverse_spread
 
 FULL_DIFFERENCE = 4  # standard deviations
 NARROWEST_SET = 0.02
@@ -14,7 +14,7 @@ EVEN_SHARE = 0.1
 
 def feature_weights(evidence: Evidence, candidates: np.ndarray, space: Space) -> np.ndarray:
     """Rank by a Euclidean distance that weighs each standardised feature by its relevance."""
-    gaps, weights = _gaps_and_weights(evidence, candidates)
+    gaps, weights = _gaps_and_weights(evidence, candidates, space)
     return -np.sqrt(gaps**2 @ weights)
 
 
@@ -26,7 +26,7 @@ class Choquet:
     """Below 1 forgives a few large differences; 1 gives a weighted mean."""
 
     def __call__(self, evidence: Evidence, candidates: np.ndarray, space: Space) -> np.ndarray:
-        gaps, weights = _gaps_and_weights(evidence, candidates)
+        gaps, weights = _gaps_and_weights(evidence, candidates, space)
         return -choquet_integral(_differences(gaps), np.minimum(self.total_density * weights, 0.99))
 
 
@@ -68,10 +68,14 @@ def fuzzy_set(differences: np.ndarray, membership: np.ndarray | None = None) -> 
     return centre, np.maximum(np.sqrt(variance), NARROWEST_SET)
 
 
-def _gaps_and_weights(evidence: Evidence, candidates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _gaps_and_weights(evidence: Evidence, candidates: np.ndarray, space: Space) -> tuple[np.ndarray, np.ndarray]:
     """The candidates' (n, d) standardised gaps from the photo, and the (d,) weights that the marks teach."""
     evidence = evidence.distinct()
-    factor = inverse_spread(np.vstack([evidence.query, evidence.marked, candidates]))
+    pictures = np.vstack([evidence.query, evidence.marked, candidates])
+    if space.distance is cosine:
+        # Calibration has already weighed these features against each other, so they share one scale.
+        pictures = (pictures - pictures.mean(axis=0)).reshape(-1, 1)
+    factor = inverse_spread(pictures)
     gaps = np.abs(candidates - evidence.query) * factor
     marked = _differences(np.abs(evidence.marked - evidence.query) * factor)
     closer, wrong = np.maximum(evidence.grades, 0), np.maximum(-evidence.grades, 0)

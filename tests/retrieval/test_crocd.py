@@ -59,3 +59,13 @@ def test_transposing_swaps_horizontal_and_vertical():
 @pytest.mark.parametrize(("distance", "expected"), [(weighted_l1, 0.4), (manhattan, 2), (chi_square, 1)])
 def test_distances(distance, expected):
     assert_allclose(distance(np.array([1.0, 2, 0]), np.array([[3.0, 2, 0]])), [expected])
+
+
+def test_the_grain_distance_tells_faint_stripes_from_the_same_stripes_turned():
+    stripes = np.zeros((64, 64, 3), np.uint8)
+    stripes[::32] = 255
+    pictures = [stripes, np.roll(stripes, 6, axis=0), stripes.swapaxes(0, 1)]
+    features = np.stack([Crocd().describe(picture) for picture in pictures])
+    _, shifted, turned = crocd.grain_distance(features[0], features)
+    assert shifted == 0
+    assert turned > 10 > weighted_l1(features[0], features).max()
