@@ -16,6 +16,8 @@ from catalog.photos.quality import lacking_a_usable_photo, to_photograph
 from catalog.text_index import PRODUCT_WORDS, containing
 
 MOST_WORDS = 10
+# A value that this many of the first products have fills a page sooner than the index can list all that have it.
+SAMPLE, COMMON = 200, 20
 
 
 def matching(products: QuerySet[Product], text: str) -> QuerySet[Product]:
@@ -106,4 +108,6 @@ class ExtraFilter(MenuFilter):
         # A key lookup would take a name such as "2024" for a position, and a value such as "10" for a number.
         pair = json.dumps({name: self.wanted})[1:-1]
         exactly: Any = GreaterThan(StrIndex(Cast("extra", TextField()), Value(pair)), 0)
+        if Product.objects.filter(exactly, pk__in=Product.objects.values("pk")[:SAMPLE]).count() >= COMMON:
+            return queryset.filter(exactly)
         return queryset.filter(containing(Product, ["extra"], json.dumps(self.wanted)), exactly)

@@ -24,6 +24,7 @@ class ProductAdmin(RecordedAdmin, LongListAdmin):
     form = ProductForm
     list_display = ["picture", "sku", "title", "kind", "design", "supplier"]
     list_display_links = ["picture", "sku"]
+    list_per_page = 20
     list_select_related = ["design"]
     list_filter = [StatusFilter, "kind", LackFilter, SupplierFilter, ExtraFilter]
     sortable_by = ["sku", "title"]

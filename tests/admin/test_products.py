@@ -131,6 +131,13 @@ def test_extra_attributes_filter_as_soon_as_they_are_saved(manager, tweed, name,
     assert len(listed(manager, attribute=name)) == 2
 
 
+def test_a_common_extra_attribute_filters_as_exactly_as_a_rare_one(manager):
+    piles = ["10"] * 30 + ["100", "1"]
+    Product.objects.bulk_create(Product(sku=f"P{n}", kind="tile", extra={"Pile": pile}) for n, pile in enumerate(piles))
+    assert manager.get(PRODUCTS, {"attribute": "Pile", "value": "10"}).context["cl"].result_count == 30
+    assert listed(manager, attribute="Pile", value="1") == ["P31"]
+
+
 def test_filters_narrow_the_list(manager, tweed):
     Product.objects.create(sku="TL-1", kind="tile")
     assert listed(manager, supplier="Northern Mill") == [str(tweed)]
