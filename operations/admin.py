@@ -13,6 +13,7 @@ from django.http import HttpRequest
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 
+from catalog.admin.home import Section, add_entry
 from catalog.indexing.live import live_version
 from catalog.indexing.methods import TITLES, VIEWS
 from catalog.models import Import, IndexJob, StockLine
@@ -72,3 +73,6 @@ def _installation() -> dict[str, Any]:
         "backups_are_scheduled": bool(settings.BACKUP_FOLDER),
         "free_bytes": shutil.disk_usage(settings.MEDIA_ROOT).free if local else None,
     }
+
+
+add_entry(Section.SYSTEM, "Status", "admin:operations_chore_changelist", "Workers, the queue, backups and stock feeds.")

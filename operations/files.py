@@ -14,7 +14,9 @@ from tqdm import tqdm
 
 from catalog.models import Photo, Snapshot
 
-REBUILT_FOLDERS = ("renditions/", "snapshots/")
+UPLOADS = "imports/"
+TENDED_FOLDERS = ("renditions/", "snapshots/", UPLOADS)
+"""No row names their files, and the code that fills them also empties them."""
 NAMED_BY_CONTENT = re.compile(r"[0-9a-f]{64}")
 
 
@@ -66,7 +68,7 @@ def check_files() -> Findings:
             findings.missing.append(name)
     still_expected = referenced_names()
     findings.missing = [name for name in findings.missing if name in still_expected]
-    findings.orphaned = sorted(name for name in stored - expected - still_expected if not _is_rebuilt(name))
+    findings.orphaned = sorted(name for name in stored - expected - still_expected if not _is_tended(name))
     return findings
 
 
@@ -78,5 +80,5 @@ def is_intact(name: str, chunks: Iterable[bytes]) -> bool:
     return digest.hexdigest() == stem or not NAMED_BY_CONTENT.fullmatch(stem)
 
 
-def _is_rebuilt(name: str) -> bool:
-    return name.startswith(REBUILT_FOLDERS) and not name.endswith(".partial")
+def _is_tended(name: str) -> bool:
+    return name.startswith(TENDED_FOLDERS) and not name.endswith(".partial")

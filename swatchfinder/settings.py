@@ -19,6 +19,7 @@ DATA_FOLDER = data_folder()
 DATA_FOLDER.mkdir(mode=0o700, parents=True, exist_ok=True)
 TEMPORARY_FOLDER = DATA_FOLDER / "temporary"
 TEMPORARY_FOLDER.mkdir(exist_ok=True)
+LEASE_SECONDS = env.int("SWATCHFINDER_LEASE_SECONDS", default=30)
 THREADS = env.int("SWATCHFINDER_THREADS", default=min(os.cpu_count() or 1, 8))
 
 SECRET_KEY = env.str("SWATCHFINDER_SECRET_KEY", default="") or secret_key(DATA_FOLDER)

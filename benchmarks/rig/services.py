@@ -74,6 +74,7 @@ class S3(Process):
     """SeaweedFS, with one bucket."""
 
     BUCKET = "swatchfinder"
+    stop_signal = signal.SIGKILL  # Its own way of stopping takes half a minute.
 
     def __init__(self, folder: Path) -> None:
         port, keys = free_port(), {"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": uuid.uuid4().hex}

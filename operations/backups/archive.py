@@ -22,7 +22,7 @@ from tqdm import tqdm
 from catalog.indexing.work import wake_worker
 from catalog.models import Revision
 from operations.backups import database
-from operations.files import is_intact, last_renditions, referenced_names
+from operations.files import UPLOADS, is_intact, last_renditions, referenced_names, stored_names
 from operations.models import Chore
 
 DATABASE = "swatchfinder.sqlite3"
@@ -38,7 +38,7 @@ def back_up(path: Path) -> list[str]:
         # The database comes first: a file is stored before its row, and never changes.
         database.dump(copy)
         with database.opened(copy):
-            names = referenced_names(database.COPY) | last_renditions(database.COPY)
+            names = referenced_names(database.COPY) | last_renditions(database.COPY) | set(stored_names(UPLOADS))
         partial.touch(mode=0o600)
         with partial.open("wb") as file:
             with ZipFile(file, "w") as archive:

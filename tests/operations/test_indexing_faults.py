@@ -1,0 +1,53 @@
+from datetime import timedelta
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from benchmarks.rig.processes import wait_until
+from catalog.indexing import jobs, leases
+from catalog.indexing.drain import drain
+from catalog.indexing.live import live_version
+from catalog.indexing.methods import SURFACE
+from catalog.indexing.publishing import publish
+from catalog.indexing.snapshots import discard_damaged_snapshots
+from catalog.models import IndexJob, Lease, ModelVersion, Snapshot
+from tests.operations.stock import add_plain_product
+
+
+def test_a_file_that_cannot_be_opened_waits_while_the_queue_moves_on(db):
+    stuck, _ = (add_plain_product(sku).photos.get() for sku in "AB")
+    default_storage.delete(stuck.original.name)
+    default_storage.save(f"{stuck.original.name}/now-a-folder", ContentFile(b""))
+
+    assert jobs.run_batch(IndexJob.Priority.UPLOAD)
+
+    job = IndexJob.objects.get(method=SURFACE)
+    assert (job.photo, job.attempts, job.failed) == (stuck, 0, False)
+    assert job.error and job.leased_until > timezone.now()
+
+
+def test_a_lease_outlasts_a_long_computation(transactional_db, monkeypatch):
+    monkeypatch.setattr(leases, "LEASE", timedelta(seconds=0.3))
+    with leases.lease("work"):
+        first = Lease.objects.get().until
+        wait_until(lambda: Lease.objects.get().until > first, "a renewal", seconds=20)
+    with leases.lease("work") as renew:
+        assert renew
+
+
+def test_a_worker_that_lost_its_lease_publishes_nothing(catalogue):
+    live = live_version().get()
+    publish(ModelVersion(extractor=live.extractor, data=live.data), renew=lambda: 0)
+    assert live_version().get() == live
+
+
+def test_a_snapshot_that_rots_is_discarded_and_built_again(catalogue):
+    discard_damaged_snapshots()
+    sound = Snapshot.objects.get()
+    default_storage.save(sound.file.name, ContentFile(b"rot"))
+
+    discard_damaged_snapshots()
+    drain()
+
+    assert Snapshot.objects.get().file != sound.file
