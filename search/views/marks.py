@@ -1,0 +1,55 @@
+"""Receives marks. Each is spelled out in its address, so that one cut off by signing in can still be saved."""
+
+from typing import Any
+from uuid import UUID
+
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from search import marks
+from search.forms import MarkForm, checked
+from search.models import Mark, Round
+from search.views.common import get_round, is_htmx, plain_refusals, staff_member
+from search.views.rounds import PAGE_SIZE, marking_context, results
+from search.words import by_code
+
+
+@never_cache
+@plain_refusals(results)
+def mark(request: HttpRequest, session_id: UUID, number: int) -> HttpResponse:
+    round = get_round(session_id, number)
+    form = MarkForm(request.GET.dict() | request.POST.dict())
+    if request.method != "POST":
+        return _offer_again(request, round, form)
+    record = _record(round, staff_member(request), **checked(form))
+    if is_htmx(request):
+        return render(request, "search/parts/bar.html", marking_context(get_round(session_id, number)))
+    if record.action == Mark.Action.GRADE and record.round_id == round.pk and record.rank:
+        return redirect(f"{round.get_absolute_url()}?page={(record.rank - 1) // PAGE_SIZE + 1}#result-{record.rank}")
+    return redirect(round)
+
+
+def _record(round: Round, user: User, action: str, token: UUID | None, **values: Any) -> Mark:
+    match action:
+        case Mark.Action.GRADE:
+            return marks.grade(round, user, values["product"], values["grade"], token)
+        case Mark.Action.CONFIRM:
+            return marks.confirm(round, user, values["product"], token)
+        case Mark.Action.NONE:
+            return marks.reject_all(round, user, token)
+        case Mark.Action.UNDO:
+            return marks.undo(round, user, values["mark"], token)
+    if not (product := by_code(values["sku"])):
+        raise marks.SearchError(f"No product has the SKU or barcode “{values['sku']}”.")
+    return marks.attach(round, user, product, token)
+
+
+def _offer_again(request: HttpRequest, round: Round, form: MarkForm) -> HttpResponse:
+    if not form.is_valid():
+        return redirect(round)
+    values = form.cleaned_data
+    found = round.find(values["product"])
+    unsaved = Mark(action=values["action"], grade=values["grade"], sku=found[1].sku if found else values["sku"])
+    return render(request, "search/unsaved_mark.html", {"round": round, "mark": unsaved})
