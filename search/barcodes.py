@@ -1,5 +1,7 @@
 """Reads barcodes from photos and draws them for labels."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 import zxingcpp
@@ -12,7 +14,7 @@ LONGEST_LINEAR_CODE = 22
 def read_codes(rgb: np.ndarray, thorough: bool) -> list[str]:
     """Return the codes in a picture, the most central first. The quick look is cheap enough for every photo."""
     grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
-    quick = {"formats": COMMON_FORMATS, "try_downscale": False, "try_invert": False}
+    quick: dict[str, Any] = {"formats": COMMON_FORMATS, "try_downscale": False, "try_invert": False}
     found = zxingcpp.read_barcodes(grey) if thorough else zxingcpp.read_barcodes(grey, **quick)
 
     def off_centre(code: zxingcpp.Barcode) -> float:

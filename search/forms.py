@@ -47,7 +47,7 @@ class CropForm(forms.Form):
 
     @classmethod
     def showing(cls, crop: str) -> "CropForm":
-        return cls(initial={edge: round(100 * share, 2) for edge, share in Crop.parse(crop)._asdict().items()})
+        return cls(initial={edge: f"{100 * share:g}" for edge, share in Crop.parse(crop)._asdict().items()})
 
     def crop(self) -> str:
         edges = checked(self)
