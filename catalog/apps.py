@@ -10,12 +10,15 @@ class CatalogConfig(AppConfig):
 
     def ready(self) -> None:
         from catalog import likeness, text_index
+        from catalog.importing import jobs as imports
         from catalog.indexing import calibration, jobs, publishing, queue
         from catalog.indexing.work import Urgency, register
         from catalog.models import IndexJob
 
         post_migrate.connect(text_index.install, sender=self)
         register(Urgency.UPLOADS, partial(jobs.run_batch, IndexJob.Priority.UPLOAD))
+        register(Urgency.IMPORTS, imports.take_step)
+        register(Urgency.HOUSEKEEPING, imports.tidy_up)
         register(Urgency.INDEXING, calibration.start_with_starter)
         register(Urgency.INDEXING, publishing.refresh_snapshot)
         register(Urgency.INDEXING, queue.backfill)

@@ -1,6 +1,7 @@
 """Keeps users' text from becoming a formula in the files that we write."""
 
 import re
+from decimal import Decimal
 from typing import TypeVar
 
 Cell = TypeVar("Cell")
@@ -17,3 +18,11 @@ def safe_cell(value: Cell) -> Cell | str:
 def original_text(cell: str) -> str:
     """Undo `safe_cell`."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def csv_cell(value: object) -> object:
+    """Like `safe_cell`, for a file that will be imported: 1.125 gains a zero, lest it be read as a thousand."""
+    if not isinstance(value, Decimal | float):
+        return safe_cell(value)
+    digits = f"{Decimal(str(value)).normalize():f}"
+    return f"{digits}0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", digits) else digits

@@ -1,5 +1,5 @@
 from catalog.models.history import Change
-from catalog.models.imports import Import
+from catalog.models.imports import Import, ImportFile, ImportProfile, ImportRow
 from catalog.models.indexing import Features, IndexJob, Lease, MethodSwitch, Snapshot
 from catalog.models.likeness import Compared, Likeness
 from catalog.models.photos import Photo
@@ -15,6 +15,9 @@ __all__ = [
     "Design",
     "Features",
     "Import",
+    "ImportFile",
+    "ImportProfile",
+    "ImportRow",
     "IndexJob",
     "Kind",
     "Lease",

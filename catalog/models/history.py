@@ -14,6 +14,9 @@ class Change(models.Model):
         CHANGED = "changed"
         DELETED = "deleted"
 
+    COUNTED_AT = "counted_at"
+    """An import keeps the age of a quantity in `before`, for a revert to restore."""
+
     at = models.DateTimeField("when", default=timezone.now)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL, related_name="+")
     username = models.CharField("who", max_length=150, blank=True, help_text="Blank for a command.")
@@ -31,7 +34,10 @@ class Change(models.Model):
 
     class Meta:
         ordering = ["-pk"]
-        indexes = [models.Index(fields=["model", "id"], name="changes_by_subject")]
+        indexes = [
+            models.Index(fields=["model", "id"], name="changes_by_subject"),
+            models.Index(fields=["source", "product"], name="changes_of_an_import"),
+        ]
 
     def __str__(self) -> str:
         return f"{self.label} {self.action}"
@@ -39,5 +45,5 @@ class Change(models.Model):
     @property
     def differences(self) -> list[tuple[str, object, object]]:
         """Each field's name with its value before and after, for display."""
-        names = {**self.before, **self.after}
+        names = [name for name in self.before | self.after if name != self.COUNTED_AT]
         return [(name.replace("_", " "), self.before.get(name, ""), self.after.get(name, "")) for name in names]

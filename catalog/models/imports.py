@@ -12,10 +12,13 @@ class Import(models.Model):
         RUNNING = "running", "Importing"
         DONE = "done", "Imported"
         REFUSED = "refused", "Refused"
+        STOPPED = "stopped", "Stopped part-way"
         REVERTING = "reverting", "Reverting"
         REVERTED = "reverted", "Reverted"
 
     BUSY = (State.CHECKING, State.RUNNING, State.REVERTING)
+    NOT_RUN = (State.UPLOADING, State.CHECKING, State.PREVIEW, State.REFUSED)
+    ENDED = (State.DONE, State.STOPPED, State.REVERTED)
 
     name = models.CharField(max_length=255)
     state = models.CharField(max_length=10, choices=State, default=State.UPLOADING)
@@ -26,13 +29,87 @@ class Import(models.Model):
     options = models.JSONField(default=dict)
     reading = models.JSONField(default=dict, help_text="The columns found, and what was assumed.")
     counts = models.JSONField(default=dict)
+    cursor = models.BigIntegerField(default=0, help_text="The last group of rows done, or product reverted.")
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
     attempts = models.PositiveSmallIntegerField(default=0, help_text="Steps begun since one last finished.")
     error = models.TextField(blank=True)
+    tidied = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def refused_rows(self) -> "models.QuerySet[ImportRow]":
+        return self.rows.filter(outcome=ImportRow.Outcome.REFUSED).order_by("pk")
+
+    @property
+    def conflicts(self) -> "models.QuerySet[ImportRow]":
+        return self.rows.filter(outcome=ImportRow.Outcome.CONFLICT).order_by("pk")
+
+
+class ImportFile(models.Model):
+    """An uploaded file, kept until its import ends."""
+
+    job = models.ForeignKey(Import, on_delete=models.CASCADE, related_name="files")
+    name = models.CharField(max_length=500)
+    size = models.BigIntegerField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["job", "name"], name="import_file_once")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ImportRow(models.Model):
+    """A row of a sheet, a photo named by SKU, or a product that a snapshot omits. Only failures outlast the import."""
+
+    class Outcome(models.TextChoices):
+        CREATED = "created"
+        CHANGED = "changed"
+        REFUSED = "refused"
+        CONFLICT = "conflict"
+
+    job = models.ForeignKey(Import, on_delete=models.CASCADE, related_name="rows", db_index=False)
+    group = models.PositiveIntegerField(help_text="Shared by the rows of one product, which are imported together.")
+    number = models.PositiveIntegerField(default=0)
+    sku = models.CharField(max_length=100, blank=True)
+    cells = models.JSONField(default=list)
+    picture = models.JSONField(null=True)
+    fault = models.TextField(blank=True, help_text="Found while the sheet was read.")
+    outcome = models.CharField(max_length=10, choices=Outcome, blank=True)
+    message = models.TextField(blank=True)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["job", "group"], name="import_rows_in_order")]
+
+    def __str__(self) -> str:
+        return self.place
+
+    @property
+    def place(self) -> str:
+        return f"Row {self.number}" if self.number else self.picture["name"] if self.picture else "Not in the sheet"
+
+
+class ImportProfile(models.Model):
+    """How one supplier's sheets are read."""
+
+    class Numbers(models.TextChoices):
+        POINT = "point", "Decimal point: 1,250.5"
+        COMMA = "comma", "Decimal comma: 1.250,5"
+
+    name = models.CharField(max_length=100, unique=True)
+    columns = models.JSONField(default=dict, editable=False)
+    numbers = models.CharField("number format", max_length=5, choices=Numbers, blank=True)
+
+    class Meta:
+        ordering = ["name"]
 
     def __str__(self) -> str:
         return self.name
