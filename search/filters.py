@@ -1,11 +1,12 @@
 """Narrows the catalogue before ranking. A round stores its filters as the text of this form."""
 
+import json
 from decimal import Decimal
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.fields.json import KeyTextTransform
+from django.db import connection
+from django.db.models import Exists, Func, OuterRef, Q, QuerySet, TextField, Value
 
 from catalog.models import Kind, Product, StockLine, Unit, Warehouse
 from search.stock import lots_holding
@@ -105,8 +106,15 @@ def products_passing(filters: Filters) -> QuerySet[Product] | None:
     if name := filters.get("extra_name"):
         products = products.filter(extra__has_key=name)
         if value := filters.get("extra_value"):
-            products = products.alias(extra_value=KeyTextTransform(name, "extra")).filter(extra_value__iexact=value)
+            products = products.alias(extra_value=_extra_value(name)).filter(extra_value__iexact=value)
     return products
+
+
+def _extra_value(name: str) -> Func:
+    """Django's own key lookup would take a name such as "2024" for a place in a list."""
+    if connection.vendor == "sqlite":
+        return Func("extra", Value(f"$.{json.dumps(name)}"), function="JSON_EXTRACT", output_field=TextField())
+    return Func("extra", Value(name), function="JSONB_EXTRACT_PATH_TEXT", output_field=TextField())
 
 
 def _stock_conditions(filters: Filters) -> list[Exists]:
