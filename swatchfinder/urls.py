@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
 
@@ -7,3 +8,5 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("pictures/", include("catalog.photos.urls")),
 ]
+if settings.DEMO:
+    urlpatterns.append(path("demo/", include("swatchfinder.demo.screen")))

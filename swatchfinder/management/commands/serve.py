@@ -8,6 +8,7 @@ from django.core.management.base import BaseCommand
 from operations.chores import run_scheduler
 from operations.site import Site, add_address_arguments, in_background, load_model, say
 from operations.workers import embedded_worker
+from swatchfinder.demo.loading import load_demo, samples_folder
 
 
 class Command(BaseCommand):
@@ -22,6 +23,9 @@ class Command(BaseCommand):
         site = Site(options["host"], options["port"])
         load_model()
         say(f"Data folder: {settings.DATA_FOLDER}")
+        if settings.DEMO:
+            say(f"Sample photos to search with: {samples_folder()}")
+            in_background(load_demo)
         site.announce()
         say("Press Ctrl-C to stop.")
         in_background(run_scheduler)
