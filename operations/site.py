@@ -14,7 +14,6 @@ from typing import Any
 import segno
 from django.conf import settings
 from django.core.management import CommandError
-from django.core.wsgi import get_wsgi_application
 from django.db import connections
 from waitress.server import create_server
 
@@ -22,6 +21,7 @@ from accounts.links import first_administrator_path
 from catalog.indexing.live import live_index
 from catalog.indexing.methods import network
 from operations.addresses import EVERYWHERE, is_local, reachable_names
+from operations.application import site_application
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ class Site:
         in_background(live_index)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         create_server(
-            get_wsgi_application(),
+            site_application(),
             sockets=[self.socket],
             threads=REQUEST_THREADS,
             connection_limit=500,

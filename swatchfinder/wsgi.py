@@ -1,6 +1,6 @@
 import os
 
-from django.core.wsgi import get_wsgi_application
+from operations.application import site_application
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "swatchfinder.settings")
-application = get_wsgi_application()
+application = site_application()

@@ -6,6 +6,7 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
+from catalog.models import Product
 from search.models import Mark, Round, SearchSession
 from tests.people import PASSWORD
 
@@ -148,3 +149,21 @@ def test_a_large_photo_is_shrunk_upright_and_a_bad_one_is_explained(visit, photo
     expect(page.locator(".card")).to_have_count(6)
     with SearchSession.objects.get().photo.open() as file, Image.open(file) as kept:
         assert (kept.size, dict(kept.getexif())) == ((1440, 1920), {})
+
+
+def test_a_tab_left_open_while_signing_in_again_still_saves_its_mark(visit):
+    Product.objects.create(sku="A-1", kind="tile")
+    page = visit(**DESK)
+    page.fill("[name=q]", "A-1")
+    page.keyboard.press("Enter")
+    expect(page.locator(".card")).to_have_count(1)
+    page.context.clear_cookies()
+    other = page.context.new_page()
+    other.goto(page.url)
+    sign_in(other)
+    expect(other.locator(".card")).to_have_count(1)
+    button(page, "None of these").click()
+    page.get_by_label("The right SKU").fill("a-1")
+    button(page, "Attach").click()
+    expect(page.get_by_role("heading", name="Named")).to_be_visible()
+    assert [mark.action for mark in Mark.objects.all()] == ["none", "attach"]

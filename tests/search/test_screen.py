@@ -8,11 +8,14 @@ import zxingcpp
 from django.contrib.auth.models import Permission, User
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from pytest_django.asserts import assertContains, assertNotContains
 
+from catalog.indexing.drain import drain
+from catalog.indexing.queue import switch
 from catalog.models import Barcode, Product
 from retrieval.photos import encode_jpeg
 from retrieval.surface import ModelUnavailable
@@ -202,3 +205,21 @@ def test_a_form_that_is_out_of_date_gets_a_way_on(picker):
     strict = Client(enforce_csrf_checks=True)
     strict.force_login(picker)
     assertContains(strict.post("/", {"q": "linen"}), "Carry on", status_code=403)
+
+
+def test_advanced_offers_half_grades_and_marks_outlast_a_method_switched_off(client, search, photo):
+    drain(["rcd"])
+    first = search(photo, method="rcd", feedback="choquet")
+    assertContains(client.get(first.get_absolute_url()), "A bit closer")
+    mark(client, first, "grade", product=first.shown[1].product_id, grade="0.5")
+    switch("rcd", on=False)
+    second = refine(client, first)
+    assert (second.method, second.mark_ids) == ("surface", [Mark.objects.get(grade=0.5).pk])
+    assertContains(client.get(second.get_absolute_url()), "switched off")
+
+
+def test_marks_outlast_a_reindex(client, search, photo):
+    first = search(photo)
+    mark(client, first, "grade", product=first.shown[1].product_id, grade="-1")
+    call_command("reindex")
+    assert set(skus(refine(client, first))) == set(skus(first)) - {first.shown[1].sku}
