@@ -13,6 +13,7 @@ class CatalogConfig(AppConfig):
         from catalog.importing import jobs as imports
         from catalog.indexing import calibration, jobs, publishing, queue
         from catalog.indexing.work import Urgency, register
+        from catalog.learning import versions
         from catalog.models import IndexJob
 
         post_migrate.connect(text_index.install, sender=self)
@@ -26,4 +27,5 @@ class CatalogConfig(AppConfig):
         register(Urgency.CALIBRATION, partial(jobs.run_batch, IndexJob.Priority.CALIBRATION))
         register(Urgency.CALIBRATION, calibration.calibrate)
         register(Urgency.HOUSEKEEPING, likeness.compare_photos)
+        register(Urgency.LEARNING, versions.learn)
         register(Urgency.PUBLISHED_METHODS, partial(jobs.run_batch, IndexJob.Priority.PUBLISHED))

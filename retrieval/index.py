@@ -1,38 +1,50 @@
 """The catalogue's vectors: a large frozen part, and the products that have changed since it was written."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from retrieval.scan import Codes, nearest
 
+COLUMNS = {"photos": np.int64, "products": np.int64, "handicaps": np.float32, "confirmed": np.bool_}
+
 
 @dataclass(frozen=True)
 class Rows:
-    """One row a picture. Each part, such as the exact or the design projection, is an (n, d) array."""
+    """One row a picture."""
 
     photos: np.ndarray
     products: np.ndarray
+    handicaps: np.ndarray
+    """Taken off the row's score for the exact question."""
+    confirmed: np.ndarray
+    """True for a photo that staff confirmed. `photos` then names the catalogue photo to show in its place, or is 0."""
     parts: dict[str, np.ndarray]
+    """(n, d) vectors by name, such as the exact and the design projection."""
 
     def __len__(self) -> int:
         return len(self.photos)
 
-    def take(self, which: np.ndarray, parts: Sequence[str] | None = None) -> "Rows":
-        return Rows(
-            self.photos[which], self.products[which], {name: self.parts[name][which] for name in parts or self.parts}
-        )
+    def take(self, which: np.ndarray | slice, parts: Sequence[str] | None = None) -> "Rows":
+        columns = {name: getattr(self, name)[which] for name in COLUMNS}
+        return Rows(**columns, parts={name: self.parts[name][which] for name in parts or self.parts})
+
+    @staticmethod
+    def empty(parts: Iterable[str]) -> "Rows":
+        columns: dict[str, np.ndarray] = {name: np.zeros(0, dtype) for name, dtype in COLUMNS.items()}
+        return Rows(**columns, parts={part: np.zeros((0, 0), np.float16) for part in parts})
 
     @staticmethod
     def join(pieces: Sequence["Rows"]) -> "Rows":
         """Concatenate, in the first piece's parts. An empty piece need not know its parts' widths."""
         full = [piece for piece in pieces if len(piece)] or pieces[:1]
-        return Rows(
-            np.concatenate([piece.photos for piece in full]),
-            np.concatenate([piece.products for piece in full]),
-            {name: np.concatenate([piece.parts[name] for piece in full]) for name in pieces[0].parts},
-        )
+        if len(full) == 1:
+            return full[0]
+        columns = {name: np.concatenate([getattr(piece, name) for piece in full]) for name in COLUMNS}
+        parts = {name: np.concatenate([piece.parts[name] for piece in full]) for name in pieces[0].parts}
+        return Rows(**columns, parts=parts)
 
 
 @dataclass(frozen=True)
@@ -82,8 +94,7 @@ class Index:
         return Shortlist(rows.take(np.argsort(rows.photos, kind="stable")), complete)
 
 
-@dataclass(frozen=True)
-class Shortlist:
+class Shortlist(NamedTuple):
     rows: Rows
     complete: bool
     """Whether it holds every allowed row."""

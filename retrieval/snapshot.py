@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from retrieval.index import Index, Rows
+from retrieval.index import COLUMNS, Index, Rows
 from retrieval.scan import Codes, quantise
+
+ALIGNMENT = 64
 
 
 def write(path: Path, batches: Iterable[Rows], capacity: int, widths: dict[str, int]) -> None:
@@ -19,8 +21,11 @@ def write(path: Path, batches: Iterable[Rows], capacity: int, widths: dict[str, 
     rows, tables = _sections(np.memmap(path, np.uint8, "r+"), capacity, widths)
     start = 0
     for batch in batches:
+        if start + len(batch) > capacity:
+            raise OverflowError("The catalogue outgrew the snapshot while it was being written.")
         place = slice(start, start := start + len(batch))
-        rows.photos[place], rows.products[place] = batch.photos, batch.products
+        for name in COLUMNS:
+            getattr(rows, name)[place] = getattr(batch, name)
         for part, vectors in batch.parts.items():
             rows.parts[part][place] = vectors
             tables[part][:, place] = quantise(vectors)
@@ -41,7 +46,8 @@ def checksum(path: Path) -> int:
 
 
 def _size(capacity: int, widths: dict[str, int]) -> int:
-    return max(1, capacity * (16 + 3 * sum(widths.values())))
+    labels = sum(np.dtype(dtype).itemsize for dtype in COLUMNS.values())
+    return (capacity * (labels + 3 * sum(widths.values()))) + ALIGNMENT * (len(COLUMNS) + 2 * len(widths))
 
 
 def _sections(file: np.ndarray, capacity: int, widths: dict[str, int]) -> tuple[Rows, dict[str, np.ndarray]]:
@@ -50,9 +56,9 @@ def _sections(file: np.ndarray, capacity: int, widths: dict[str, int]) -> tuple[
     def section(dtype: type, *shape: int) -> np.ndarray:
         nonlocal offset
         array: np.ndarray = np.ndarray(shape, dtype, file, offset)
-        offset += array.nbytes
+        offset += array.nbytes + -array.nbytes % ALIGNMENT
         return array
 
-    photos, products = section(np.int64, capacity), section(np.int64, capacity)
+    columns = {name: section(dtype, capacity) for name, dtype in COLUMNS.items()}
     parts = {part: section(np.float16, capacity, width) for part, width in widths.items()}
-    return Rows(photos, products, parts), {part: section(np.int8, width, capacity) for part, width in widths.items()}
+    return Rows(**columns, parts=parts), {part: section(np.int8, width, capacity) for part, width in widths.items()}

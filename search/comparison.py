@@ -1,61 +1,101 @@
-"""How each method compares a photo with the index, for one question."""
+"""How each method scores the index against a photo and its marks, for one question."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from catalog.indexing.live import RAW, LiveIndex
+from catalog.indexing.live import LiveIndex
+from catalog.indexing.vectors import RAW
 from retrieval.descriptors import DESCRIPTORS
+from retrieval.feedback import FEEDBACK
 from retrieval.feedback.base import Evidence
-from retrieval.index import Shortlist
+from retrieval.index import Rows, best_of_each_product
+from retrieval.neighbours import through_neighbours
 from retrieval.space import COSINE
-from retrieval.surface import QUESTION_PARTS
+from retrieval.surface.verdict import LEADERS, SAME_COLOURS
+
+
+class Scored(NamedTuple):
+    rows: Rows
+    scores: np.ndarray
+    complete: bool
+    """Whether every allowed row is here, and not only a shortlist."""
 
 
 class SurfaceComparison:
     """A question weighs the index's parts. Joined, they make a unit vector whose cosine is the weighted sum."""
 
-    space = COSINE
-
     def __init__(self, live: LiveIndex, question: str) -> None:
         assert live.model
-        self._index, self._model, self._weights = live.index, live.model, QUESTION_PARTS[question]
-        self.judge = live.model.judge if question == "exact" else None
+        self._index, self._model, self._question = live.index, live.model, question
+        self._weights = live.model.weights(question)
 
     def embed(self, features: np.ndarray) -> np.ndarray:
         return self._joined(self._model.embed(features, self._weights))
 
-    def shortlist(self, evidence: Evidence, count: int, products: np.ndarray | None) -> tuple[Shortlist, np.ndarray]:
-        """Gather rows around the photo and the closer marks; return them with their vectors."""
+    def score(self, evidence: Evidence, feedback: str, count: int, products: np.ndarray | None = None) -> Scored:
+        rows, complete = self._index.shortlist(self._anchors(evidence), count, products)
+        if self._question != "exact":
+            rows = rows.take(~rows.confirmed)
+        if not len(rows):
+            return Scored(rows, np.zeros(0), complete)
+        vectors = self._joined(rows.parts)
+        cosines = unmarked = vectors @ evidence.query
+        if self._question == "exact":
+            unmarked = cosines - rows.handicaps
+        elif self._question == "design":
+            unmarked = through_neighbours(evidence.query, vectors, cosines)
+        if feedback == "none" or not len(evidence.grades):
+            return Scored(rows, unmarked, complete)
+        scores = FEEDBACK[feedback].score(evidence, vectors, COSINE)
+        # The default's scores are on the scale of cosines, so what improved the first ranking carries over.
+        return Scored(rows, scores + (unmarked - cosines) if feedback == "default" else scores, complete)
+
+    def verdict(self, features: np.ndarray, query: np.ndarray, rows: Rows) -> tuple[str, int]:
+        """Judge the photo against the catalogue's own pictures. Return the verdict and the product that it is about."""
+        if self._question != "exact" or rows.confirmed.all():
+            return "possible", 0
+        scores = np.where(rows.confirmed, -1, rows.parts["exact"] @ query - rows.handicaps)
+        best = best_of_each_product(rows.products, scores)
+        verdict = self._model.verdict(features, scores[best[:2]])
+        if verdict == "none" and self._share_colours(features, rows.products[best[:LEADERS]]):
+            verdict = "possible"
+        return verdict, int(rows.products[best[0]])
+
+    def _share_colours(self, features: np.ndarray, products: np.ndarray) -> bool:
+        palette = self._model.embed(features[None], ["colour"])
+        rows = self._index.shortlist(palette, len(self._index), products).rows
+        return bool((rows.parts["colour"] @ palette["colour"][0]).max() > SAME_COLOURS)
+
+    def _anchors(self, evidence: Evidence) -> dict[str, np.ndarray]:
+        """The shortlist is gathered around the photo, and around the closer marks."""
         closer = evidence.marked[evidence.grades > 0]
         anchors = np.stack([evidence.query, closer.mean(axis=0)]) if len(closer) else evidence.query[None]
-        edges = np.cumsum([self._model.widths[part] for part in self._weights])[:-1]
-        queries = {
-            part: piece * self._weights[part] ** 0.5
-            for part, piece in zip(self._weights, np.hsplit(anchors, edges), strict=True)
-        }
-        shortlist = self._index.shortlist(queries, count, products)
-        return shortlist, self._joined(shortlist.rows.parts)
+        pieces = np.hsplit(anchors, np.cumsum([self._model.widths[part] for part in self._weights])[:-1])
+        return {part: piece * weight**0.5 for (part, weight), piece in zip(self._weights.items(), pieces, strict=True)}
 
     def _joined(self, parts: dict[str, np.ndarray]) -> np.ndarray:
         return np.hstack([parts[part].astype(np.float32) * weight**0.5 for part, weight in self._weights.items()])
 
 
 class PublishedComparison:
-    """Scales by the whole catalogue and scores every row. No verdict has been calibrated for these methods."""
-
-    judge = None
+    """Scales by the whole catalogue and scores every row."""
 
     def __init__(self, live: LiveIndex, method: str) -> None:
         descriptor = DESCRIPTORS[method].descriptor
-        self.live, self.space = live, descriptor.space
+        self.live, self._space = live, descriptor.space
         self._rows = live.index.shortlist({RAW: np.zeros(0)}, len(live.index)).rows
         self.embed = descriptor.scaling(self._rows.parts[RAW])
         self._vectors = self.embed(self._rows.parts[RAW])
 
-    def shortlist(self, evidence: Evidence, count: int, products: np.ndarray | None) -> tuple[Shortlist, np.ndarray]:
-        if products is None:
-            return Shortlist(self._rows, complete=True), self._vectors
-        allowed = np.isin(self._rows.products, products)
-        return Shortlist(self._rows.take(allowed), complete=True), self._vectors[allowed]
+    def score(self, evidence: Evidence, feedback: str, count: int, products: np.ndarray | None = None) -> Scored:
+        scores = FEEDBACK[feedback].score(evidence, self._vectors, self._space)
+        allowed = slice(None) if products is None else np.isin(self._rows.products, products)
+        return Scored(self._rows.take(allowed), scores[allowed], complete=True)
+
+    def verdict(self, features: np.ndarray, query: np.ndarray, rows: Rows) -> tuple[str, int]:
+        """None has been calibrated for these methods."""
+        return "possible", 0
 
 
 Comparison = SurfaceComparison | PublishedComparison

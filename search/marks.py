@@ -1,15 +1,19 @@
 """Marking, ending and undoing. Each adds a record, and doing one twice adds nothing more."""
 
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils import timezone
 
+from catalog.indexing.work import wake_worker
 from catalog.models import Product
 from search.models import Mark, Round, SearchSession
 
 Action, Outcome = Mark.Action, SearchSession.Outcome
+IDLE_IS_FINISHED = timedelta(minutes=30)
 OUTCOMES: dict[str, str] = {
     Action.CONFIRM: Outcome.FOUND,
     Action.NONE: Outcome.NOT_FOUND,
@@ -107,4 +111,12 @@ def _listed(round: Round, product_id: int) -> dict[str, Any]:
 
 def _add(round: Round, user: User | None, token: UUID | None, **fields: Any) -> Mark:
     sent_before = Mark.objects.filter(token=token).first() if token else None
-    return sent_before or Mark.objects.create(round=round, user=user, token=token, **fields)
+    if sent_before:
+        return sent_before
+    # Few people end a search for look-alikes, so one that has lain idle counts as finished too.
+    session = SearchSession.objects.filter(pk=round.session_id)
+    finished = fields["action"] != Action.GRADE or session.exclude(outcome=Outcome.OPEN).exists()
+    session.update(teach_after=timezone.now() + (timedelta() if finished else IDLE_IS_FINISHED))
+    if finished:
+        wake_worker()
+    return Mark.objects.create(round=round, user=user, token=token, **fields)

@@ -55,6 +55,9 @@ class SearchSession(Record):
     photo_key = models.CharField(max_length=32, blank=True, help_text="The catalogue picture that it started from.")
     outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.OPEN, db_index=True)
     ending = models.OneToOneField("Mark", null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
+    teach_after = models.DateTimeField(
+        null=True, blank=True, db_index=True, help_text="When its newest marks are due to become training examples."
+    )
 
     class Meta:
         ordering = ["-created_at"]
@@ -174,3 +177,13 @@ class Mark(Record):
     @property
     def title(self) -> str:
         return self.GRADES[self.grade] if self.grade else self.get_action_display()
+
+
+class Exclusion(Record):
+    """A manager's decision that one session, or all of one person's marks, shall teach nothing."""
+
+    session = models.ForeignKey(SearchSession, null=True, blank=True, on_delete=models.CASCADE, related_name="+")
+    excluded_user = models.CharField(max_length=150, blank=True, help_text="As in `Mark.user_name`.")
+
+    def __str__(self) -> str:
+        return self.excluded_user or f"Search {self.session_id}"

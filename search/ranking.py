@@ -1,7 +1,7 @@
 """From a photo's features to ranked products. The screen, the command line and `evaluate` all rank here."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,10 +12,9 @@ from catalog.indexing.live import live_index
 from catalog.indexing.methods import SURFACE, extractor
 from catalog.indexing.vectors import stored_features
 from catalog.models import Product, StockLine
-from retrieval.feedback import FEEDBACK
 from retrieval.feedback.base import Evidence
 from retrieval.index import best_of_each_product
-from search.comparison import Comparison, comparison
+from search.comparison import Comparison, Scored, comparison
 
 SHORTLIST = 1000
 
@@ -63,7 +62,7 @@ class Query:
 class Match(NamedTuple):
     product_id: int
     photo_id: int
-    """The product's photo that matched best."""
+    """The product's photo that matched best; 0 if it has none, and a confirmed photo found it."""
     score: float
     """Higher is better. It orders one ranking, and is no percentage."""
 
@@ -88,18 +87,20 @@ def rank(query: Query, limit: int) -> Ranking:
     compared = comparison(live, query.method, query.question)
     evidence = _evidence(query, compared)
     count = max(SHORTLIST, 4 * (limit + len(query.hidden)))
-    candidates, complete = _score(query, compared, evidence, count)
-
-    matches = [match for match in candidates if match.product_id not in query.hidden]
+    scored = compared.score(evidence, query.feedback, count)
+    matches = _matches(scored, query.hidden, count)
     if (among := _allowed(query, matches)) is not None:
         passing = set(among.filter(pk__in=[match.product_id for match in matches]).values_list("pk", flat=True))
+        exhausted = scored.complete and len(matches) < count
         matches = [match for match in matches if match.product_id in passing]
-        if len(matches) < limit and not complete:
+        if len(matches) < limit and not exhausted:
             # The filter is narrow, so listing all that pass it is cheap.
-            products = np.setdiff1d(np.fromiter(among.values_list("pk", flat=True), np.int64), list(query.hidden))
-            matches, _ = _score(query, compared, evidence, count, products)
-    verdict = _verdict(query, compared, evidence, candidates, matches)
-    return Ranking(matches[:limit], verdict, live.source.version)
+            products = np.fromiter(among.values_list("pk", flat=True), np.int64)
+            matches = _matches(compared.score(evidence, query.feedback, count, products), query.hidden, limit)
+    if not matches:
+        return Ranking([], Verdict.NONE, live.source.version)
+    verdict, judged = compared.verdict(query.features, evidence.query, scored.rows)
+    return Ranking(matches[:limit], _tempered(verdict, judged, matches[0], query, scored), live.source.version)
 
 
 def _evidence(query: Query, compared: Comparison) -> Evidence:
@@ -110,17 +111,11 @@ def _evidence(query: Query, compared: Comparison) -> Evidence:
     return Evidence(vectors[0], vectors[1:], grades, rounds)
 
 
-def _score(
-    query: Query, compared: Comparison, evidence: Evidence, count: int, products: np.ndarray | None = None
-) -> tuple[list[Match], bool]:
-    shortlist, vectors = compared.shortlist(evidence, count, products)
-    if not len(rows := shortlist.rows):
-        return [], True
-    scores = FEEDBACK[query.feedback].score(evidence, vectors, compared.space)
-    best = best_of_each_product(rows.products, scores)
-    kept = best[:count]
-    columns = (rows.products[kept].tolist(), rows.photos[kept].tolist(), scores[kept].tolist())
-    return list(map(Match, *columns)), shortlist.complete and len(best) <= count
+def _matches(scored: Scored, hidden: Collection[int], most: int) -> list[Match]:
+    rows = scored.rows
+    best = best_of_each_product(rows.products, scored.scores)
+    best = best[~np.isin(rows.products[best], list(hidden))][:most]
+    return list(map(Match, rows.products[best].tolist(), rows.photos[best].tolist(), scored.scores[best].tolist()))
 
 
 def _allowed(query: Query, matches: list[Match]) -> QuerySet[Product] | None:
@@ -136,21 +131,9 @@ def _allowed(query: Query, matches: list[Match]) -> QuerySet[Product] | None:
     return among.filter(in_stock, discontinued=False, kind__in=kinds).order_by()
 
 
-def _verdict(
-    query: Query, compared: Comparison, evidence: Evidence, candidates: list[Match], matches: list[Match]
-) -> str:
-    """Judge the photo alone against the whole catalogue: hiding its rivals does not make a product more certain."""
-    if not matches:
-        return Verdict.NONE
-    if query.marks and compared.judge:
-        unmarked = Evidence(evidence.query, evidence.marked[:0], evidence.grades[:0], evidence.rounds[:0])
-        candidates, _ = _score(replace(query, feedback="none"), compared, unmarked, SHORTLIST)
-    if not compared.judge:
-        return Verdict.POSSIBLE
-    verdict = compared.judge(query.features, 1 + np.array([match.score for match in candidates]))
-    overruled = (
-        matches[0].product_id != candidates[0].product_id
-        if verdict == Verdict.SURE
-        else any(mark.grade > 0 for mark in query.marks)
-    )
-    return Verdict.POSSIBLE if overruled else verdict
+def _tempered(verdict: str, judged: int, first: Match, query: Query, scored: Scored) -> str:
+    """The verdict is of the photo against the whole catalogue. Filters, marks and history can only soften it."""
+    if verdict == Verdict.SURE:
+        return verdict if first.product_id == judged else Verdict.POSSIBLE
+    recognised = scored.rows.confirmed[scored.scores.argmax()] if len(scored.rows) else False
+    return Verdict.POSSIBLE if recognised or any(mark.grade > 0 for mark in query.marks) else verdict

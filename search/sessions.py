@@ -130,14 +130,16 @@ def _rank_by_picture(session: SearchSession, asked: Asked, features: np.ndarray,
         substitute_kind=asked.filters.get("kind") or (session.product.kind if session.product else ""),
     )
     ranking = rank(query, DEPTH)
+    products = Product.objects.filter(pk__in=[match.product_id for match in ranking.matches]).order_by()
+    names = {pk: rest for pk, *rest in products.values_list("pk", "sku", "name")}
     photos = Photo.objects.filter(pk__in=[match.photo_id for match in ranking.matches]).order_by()
-    details = {pk: rest for pk, *rest in photos.values_list("pk", "product__sku", "product__name", "key")}
+    keys = dict(photos.values_list("pk", "key"))
     return Round(
         session=session,
         ranking=[
-            [match.product_id, *details[match.photo_id], round(match.score, 4)]
+            [match.product_id, *names[match.product_id], keys.get(match.photo_id, ""), round(match.score, 4)]
             for match in ranking.matches
-            if match.photo_id in details
+            if match.product_id in names
         ],
         verdict=ranking.verdict,
         model_version=ranking.model_version,

@@ -1,7 +1,10 @@
 """The `swatchfinder` command, which is also `manage.py`."""
 
+import atexit
 import os
+import shutil
 import sys
+import tempfile
 
 import django
 from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
@@ -12,8 +15,8 @@ from swatchfinder.folders import demo_folder
 
 OWN_APPS = {"swatchfinder", "operations", "search", "accounts", "catalog"}
 LEADING_COMMANDS = ["serve", "import", "export", "search", "evaluate", "backup", "restore", "verify", "reindex"]
-# The demo must never reach the real catalogue's database, queue, files or backups.
-NOT_FOR_THE_DEMO = [
+# The demo and `evaluate` must never reach the real catalogue's database, queue, files or backups.
+OF_THE_REAL_CATALOGUE = [
     "DATABASE_URL",
     "REDIS_URL",
     "SWATCHFINDER_FILES",
@@ -25,7 +28,11 @@ NOT_FOR_THE_DEMO = [
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments[:1] == ["serve"] and "--demo" in arguments:
-        _enter_the_demo()
+        _set_apart(str(demo_folder()))
+        os.environ["SWATCHFINDER_DEMO"] = "true"
+    elif arguments[:1] == ["evaluate"]:
+        _set_apart(scratch := tempfile.mkdtemp(prefix="swatchfinder-"))
+        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "swatchfinder.settings")
     django.setup()
     if arguments in ([], ["-h"], ["--help"]):
@@ -45,9 +52,9 @@ def main() -> None:
         sys.exit(130)
 
 
-def _enter_the_demo() -> None:
-    os.environ.update(SWATCHFINDER_DATA=str(demo_folder()), SWATCHFINDER_DEMO="true")
-    for name in NOT_FOR_THE_DEMO:
+def _set_apart(folder: str) -> None:
+    os.environ["SWATCHFINDER_DATA"] = folder
+    for name in OF_THE_REAL_CATALOGUE:
         os.environ.pop(name, None)
 
 

@@ -40,7 +40,7 @@ def surface_vectors(suite: Suite) -> np.ndarray:
         rows = np.random.default_rng(0).permutation(suite.catalogue)[:CALIBRATION_SAMPLE]
         views = each(surface.describe_views, rows)
         specimens = [surface.Specimen(int(row), features[row], own) for row, own in zip(rows, views, strict=True)]
-        return surface.fit(specimens, surface.starter_specimens(network)).embed(features, ["exact"])["exact"]
+        return surface.fit(surface.Sample.of(specimens, lambda: surface.starter_specimens(network))).exact(features)
 
     code = [file.read_bytes() for file in sorted(Path(surface.__file__).parent.glob("*.py"))]
     return kept(digest(suite.fingerprint, CALIBRATION_SAMPLE, code), calibrate)

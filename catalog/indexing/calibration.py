@@ -1,21 +1,22 @@
 """Fits the `surface` method to the catalogue, and again when the catalogue has changed enough."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from django.db.models import Min, QuerySet
 
 from catalog.indexing.leases import lease
 from catalog.indexing.live import live_version
-from catalog.indexing.methods import SURFACE, VIEWS, extractor, network
+from catalog.indexing.methods import SURFACE, VIEWS, model_name, network
 from catalog.indexing.publishing import MODEL_LEASE, publish
 from catalog.indexing.queue import has_features, queue
 from catalog.indexing.vectors import stored_features
-from catalog.models import Features, IndexJob, Kind, ModelVersion, Photo, Revision
+from catalog.learning.lessons import read_lessons
+from catalog.models import Example, Features, IndexJob, Kind, ModelVersion, Photo, Revision
 from retrieval import surface
 
 SAMPLE_PER_KIND = 1000
 CHANGE_TOLERATED = 0.1
-VERSIONS_KEPT = 3
+VERSIONS_KEPT = 2
 
 _settled: set[tuple[object, ...]] = set()
 
@@ -35,7 +36,8 @@ def calibration_is_due() -> bool:
         return False
     wanted = {photo.key for photo in calibration_sample()}
     used = set(live_version().values_list("sample", flat=True).first() or [])
-    if len(wanted ^ used) > CHANGE_TOLERATED * len(used):
+    unlearn = Example.objects.filter(pk__in=live_lessons(), withdrawn=True).exists()
+    if unlearn or len(wanted ^ used) > CHANGE_TOLERATED * len(used):
         return True
     _settled.clear()
     _settled.add(state)
@@ -53,7 +55,9 @@ def calibrate() -> bool:
         if lacking := Photo.objects.filter(~has_features(VIEWS), pk__in=[photo.pk for photo in sample]):
             queue([photo.pk for photo in lacking], [VIEWS])
         else:
-            _fit_and_publish(sample, renew)
+            keys, features = _read_sample(sample)
+            fit_and_publish(ModelVersion(sample=keys, lessons=live_lessons()), features, renew)
+            Features.objects.filter(extractor__startswith=f"{VIEWS}:").exclude(key__in=keys).delete()
         return True
 
 
@@ -64,19 +68,39 @@ def start_with_starter() -> bool:
     model = surface.starter_model(network())
     with lease(MODEL_LEASE) as renew:
         if renew and not live_version().exists():
-            publish(ModelVersion(extractor=extractor(SURFACE).name, data=model.to_bytes()), renew)
+            # After a change of model, the lessons wait here for the calibration that follows.
+            publish(ModelVersion(extractor=model_name(), data=model.to_bytes(), lessons=live_lessons()), renew)
         return bool(renew)
 
 
-def _fit_and_publish(sample: list[Photo], renew: Callable[[], object]) -> None:
-    keys = [photo.key for photo in sample]
-    features, views = stored_features(SURFACE, keys), stored_features(VIEWS, keys)
-    pictures = [surface.Specimen(photo.product_id, features[photo.key], views[photo.key]) for photo in sample]
-    model = surface.fit(pictures, surface.starter_specimens(network()))
-    renew()
-    publish(ModelVersion(extractor=extractor(SURFACE).name, data=model.to_bytes(), sample=keys), renew)
-    ModelVersion.objects.filter(pk__in=list(ModelVersion.objects.values_list("pk", flat=True)[VERSIONS_KEPT:])).delete()
-    Features.objects.filter(extractor__startswith=f"{VIEWS}:").exclude(key__in=keys).delete()
+def live_lessons() -> list[int]:
+    return ModelVersion.objects.filter(live=True).values_list("lessons", flat=True).first() or []
+
+
+def calibrated_sample() -> tuple[list[str], surface.Sample] | None:
+    """Return the keys and the features of the live version's sample, or None while calibration is due."""
+    keys = live_version().values_list("sample", flat=True).first()
+    if not keys or calibration_is_due():
+        return None
+    return _read_sample(Photo.objects.searchable().filter(has_features(VIEWS), key__in=keys))
+
+
+def fit_and_publish(version: ModelVersion, sample: surface.Sample, renew: Callable[[], object]) -> None:
+    """Fit a version to the sample and to those of its lessons that stand. The caller holds `MODEL_LEASE`."""
+    lessons = read_lessons(Example.objects.filter(pk__in=version.lessons))
+    version.lessons, version.state = [lesson.id for lesson in lessons], ModelVersion.State.ADOPTED
+    version.extractor, version.data = model_name(), surface.fit(sample, lessons).to_bytes()
+    publish(version, renew)
+    fitted = ModelVersion.objects.filter(live=False, state=ModelVersion.State.ADOPTED).exclude(sample=[])
+    old = list(fitted.values_list("pk", flat=True)[VERSIONS_KEPT:])
+    ModelVersion.objects.filter(pk__in=old).update(data=b"", sample=[])
+
+
+def _read_sample(photos: Iterable[Photo]) -> tuple[list[str], surface.Sample]:
+    products = {photo.key: photo.product_id for photo in sorted(photos, key=lambda photo: (photo.key, photo.pk))}
+    features, views = stored_features(SURFACE, products), stored_features(VIEWS, products)
+    specimens = [surface.Specimen(product, features[key], views[key]) for key, product in products.items()]
+    return list(products), surface.Sample.of(specimens, lambda: surface.starter_specimens(network()))
 
 
 def _failed_views() -> QuerySet[IndexJob]:

@@ -7,20 +7,17 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from catalog.indexing.methods import SURFACE, extractor, network
+from catalog.indexing.methods import SURFACE, model_name, network
 from catalog.indexing.snapshots import open_snapshot
-from catalog.indexing.vectors import Embed, row_batches
+from catalog.indexing.vectors import RAW, row_batches
 from catalog.indexing.work import wake_worker
-from catalog.models import ModelVersion, Photo, Revision, Snapshot, Touch
+from catalog.models import ModelVersion, Revision, Snapshot, Touch
 from retrieval import surface
 from retrieval.index import Index, Rows
 
 log = logging.getLogger(__name__)
-
-RAW = "raw"
-"""The one part of a published method's index: its features as they are stored."""
 
 
 @dataclass(frozen=True)
@@ -60,7 +57,7 @@ def live_index(method: str = SURFACE) -> LiveIndex:
 
 
 def live_version() -> QuerySet[ModelVersion]:
-    return ModelVersion.objects.filter(live=True, extractor=extractor(SURFACE).name)
+    return ModelVersion.objects.filter(live=True, extractor=model_name())
 
 
 def _source(method: str, revision: Revision) -> Source:
@@ -78,7 +75,7 @@ def _load(method: str, source: Source, revision: int, before: LiveIndex | None) 
         snapshot.delete()
         source = replace(source, snapshot=None)
         wake_worker()
-    return LiveIndex(Index.of(_rows(method, model, Photo.objects.searchable())), model, source, revision)
+    return LiveIndex(Index.of(_rows(method, model, Q())), model, source, revision)
 
 
 def _model(source: Source, before: LiveIndex | None) -> surface.SurfaceModel:
@@ -92,12 +89,9 @@ def _model(source: Source, before: LiveIndex | None) -> surface.SurfaceModel:
 def _catch_up(method: str, live: LiveIndex, revision: int) -> LiveIndex:
     touched = Touch.objects.filter(revision__gt=live.revision).values_list("product_id", flat=True)
     products = np.fromiter(touched, np.int64)
-    rows = _rows(method, live.model, Photo.objects.searchable().filter(product__in=touched.all()))
+    rows = _rows(method, live.model, Q(product__in=touched.all()))
     return replace(live, index=live.index.replacing(np.union1d(products, rows.products), rows), revision=revision)
 
 
-def _rows(method: str, model: surface.SurfaceModel | None, photos: QuerySet[Photo]) -> Rows:
-    embed: Embed = model.embed_stored if model else lambda features: {RAW: features}
-    nothing = np.zeros(0, np.int64)
-    parts = {part: np.zeros((0, 0), np.float16) for part in (model.widths if model else [RAW])}
-    return Rows.join([Rows(nothing, nothing, parts), *row_batches(method, photos, embed)])
+def _rows(method: str, model: surface.SurfaceModel | None, chosen: Q) -> Rows:
+    return Rows.join([Rows.empty(model.widths if model else [RAW]), *row_batches(method, model, chosen)])

@@ -45,6 +45,11 @@ def extractor(method: str) -> Extractor:
     return Extractor(f"{method}:{descriptor.version}", descriptor.describe, np.float32)
 
 
+def model_name() -> str:
+    """Names what a stored model version depends on."""
+    return f"{extractor(VIEWS).name}.{surface.MODEL_VERSION}"
+
+
 def enabled_methods() -> list[str]:
     off = set(MethodSwitch.objects.filter(on=False).values_list("method", flat=True))
     return [method for method in TITLES if method == SURFACE or method not in off]

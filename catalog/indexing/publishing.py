@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import Q
 
 from catalog.indexing.jobs import run_batch
 from catalog.indexing.leases import lease
@@ -12,7 +13,7 @@ from catalog.indexing.live import live_index, live_version
 from catalog.indexing.methods import SURFACE
 from catalog.indexing.snapshots import discard_damaged_snapshots, write_snapshot
 from catalog.indexing.vectors import BATCH, row_batches
-from catalog.models import IndexJob, ModelVersion, Photo, Revision, Snapshot, Touch
+from catalog.models import Example, IndexJob, ModelVersion, Photo, Revision, Snapshot, Touch
 from retrieval.index import Rows
 from retrieval.surface import SurfaceModel
 
@@ -25,10 +26,10 @@ def publish(version: ModelVersion, renew: Callable[[], object]) -> None:
     """Project the whole catalogue, then swap the version in at one stroke. The caller holds `MODEL_LEASE`."""
     model = SurfaceModel.from_bytes(bytes(version.data))
     revision = Revision.current().number
-    newest = Photo.objects.order_by("-pk").values_list("pk", flat=True).first() or 0
-    photos = Photo.objects.searchable().filter(pk__lte=newest)
-    capacity = Photo.objects.filter(pk__lte=newest).count()
-    batches = _yielding_to_uploads(row_batches(SURFACE, photos, model.embed_stored), renew)
+    capacity = Photo.objects.count() + Example.objects.filter(question="exact").count()
+    # Products that change from here on are loaded by each process anyway, so the snapshot needs no room for them.
+    unchanged = ~Q(product__in=Touch.objects.filter(revision__gt=revision).values("product_id"))
+    batches = _yielding_to_uploads(row_batches(SURFACE, model, unchanged), renew)
     snapshot = write_snapshot(version, revision, batches, capacity, model.widths)
     with transaction.atomic():
         if not renew():

@@ -1,18 +1,22 @@
 """Reads stored features as rows for an index."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
 
 import numpy as np
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Window
+from django.db.models.functions import Coalesce, RowNumber
 
-from catalog.indexing.methods import extractor
-from catalog.models import Features, Photo
+from catalog.indexing.methods import SURFACE, extractor
+from catalog.models import Example, Features, Photo
 from retrieval.index import Rows
+from retrieval.surface import SurfaceModel
 
 BATCH = 2000
-
-Embed = Callable[[np.ndarray], dict[str, np.ndarray]]
-"""Turns (n, f) features into an index's parts."""
+CONFIRMED_VIEWS = 3
+"""How many of a product's confirmed photos are searched: the newest."""
+RAW = "raw"
+"""The one part of a published method's index: its features as they are stored."""
 
 
 def stored_features(method: str, keys: Collection[str]) -> dict[str, np.ndarray]:
@@ -22,14 +26,45 @@ def stored_features(method: str, keys: Collection[str]) -> dict[str, np.ndarray]
     return {key: source.unpack(data) for key, data in stored}
 
 
-def row_batches(method: str, photos: QuerySet[Photo], embed: Embed) -> Iterator[Rows]:
-    source = extractor(method)
-    data = Subquery(Features.objects.filter(extractor=source.name, key=OuterRef("key")).values("data"))
+def row_batches(method: str, model: SurfaceModel | None, chosen: Q) -> Iterator[Rows]:
+    """Yield the rows of the products chosen by a condition on `product`. A published method has no model."""
+    for batch in _photo_batches(method, Photo.objects.searchable().filter(chosen)):
+        yield _rows(method, model, batch, confirmed=False)
+    for batch in _confirmed_batches(chosen) if model else ():
+        yield _rows(method, model, batch, confirmed=True)
+
+
+def _photo_batches(method: str, photos: QuerySet[Photo]) -> Iterator[list[tuple[int, int, bytes]]]:
+    data = Subquery(Features.objects.filter(extractor=extractor(method).name, key=OuterRef("key")).values("data"))
     columns = photos.annotate(data=data).order_by("pk").values_list("pk", "product_id", "data")
     last = 0
     while batch := list(columns.filter(pk__gt=last)[:BATCH]):
         last = batch[-1][0]
         if described := [row for row in batch if row[2] is not None]:
-            ids, products, blobs = zip(*described, strict=True)
-            features = source.unpack(b"".join(blobs)).reshape(len(blobs), -1)
-            yield Rows(np.array(ids), np.array(products), embed(features))
+            yield described
+
+
+def _confirmed_batches(chosen: Q) -> Iterator[list[tuple[int, int, bytes]]]:
+    links: QuerySet[Any] = Example.answers.through.objects.filter(
+        chosen,
+        product__archived=False,
+        example__question="exact",
+        example__withdrawn=False,
+        example__extractor=extractor(SURFACE).name,
+    )
+    age = Window(RowNumber(), partition_by="product_id", order_by="-example_id")
+    newest = list(links.annotate(age=age).filter(age__lte=CONFIRMED_VIEWS).values_list("pk", flat=True))
+    shown = Subquery(Photo.objects.searchable().filter(product=OuterRef("product_id")).values("pk")[:1])
+    for start in range(0, len(newest), BATCH):
+        rows = links.filter(pk__in=newest[start : start + BATCH]).annotate(shown=Coalesce(shown, 0)).order_by("pk")
+        if batch := list(rows.values_list("shown", "product_id", "example__data")):
+            yield batch
+
+
+def _rows(method: str, model: SurfaceModel | None, batch: Sequence[tuple[int, int, bytes]], confirmed: bool) -> Rows:
+    photos, products, blobs = zip(*batch, strict=True)
+    features = extractor(method).unpack(b"".join(blobs)).reshape(len(batch), -1)
+    parts, handicaps = (
+        model.index(features, confirmed) if model else ({RAW: features}, np.zeros(len(batch), np.float32))
+    )
+    return Rows(np.array(photos), np.array(products), handicaps, np.full(len(batch), confirmed), parts)

@@ -6,13 +6,14 @@ from catalog.models.photos import Photo
 from catalog.models.products import Barcode, Design, Kind, Product
 from catalog.models.revisions import Revision, Touch
 from catalog.models.stock import StockLine, Unit, Warehouse
-from catalog.models.versions import ModelVersion
+from catalog.models.versions import Example, ModelVersion
 
 __all__ = [
     "Barcode",
     "Change",
     "Compared",
     "Design",
+    "Example",
     "Features",
     "Import",
     "ImportFile",

@@ -34,6 +34,10 @@ def _measure(name: str, help_text: str = "") -> models.DecimalField:
     )
 
 
+class ProductQuerySet(IndexedQuerySet["Product"]):
+    pass
+
+
 class Product(Indexed):
     class Pattern(models.TextChoices):
         LATTICE = "lattice"
@@ -107,7 +111,7 @@ class Product(Indexed):
     extra = models.JSONField("extra attributes", default=dict, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
-    objects = IndexedQuerySet.as_manager()
+    objects = ProductQuerySet.as_manager()
 
     class Meta:
         ordering = ["sku"]

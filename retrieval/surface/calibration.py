@@ -1,36 +1,56 @@
-"""Learns, without labels, which differences between pictures matter in this catalogue."""
+"""The one fit, which serves calibration and learning alike, so that neither undoes the other."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from retrieval.surface.features import COLOUR, LENGTH, TEXTURE
-from retrieval.surface.model import Projection, SurfaceModel
+from retrieval.surface.lessons import Lesson, colour_share, differences
+from retrieval.surface.model import COLOUR_SHARES, SurfaceModel, handicaps
+from retrieval.surface.projection import Projection, unit
+from retrieval.surface.specimens import Sample
+from retrieval.surface.verdict import Judge, fit_judge, fit_span
 
-DIRECTIONS = 256
-
-
-class Specimen(NamedTuple):
-    product: int
-    features: np.ndarray
-    views: np.ndarray
-
-
-def fit(specimens: Sequence[Specimen], padding: Sequence[Specimen]) -> SurfaceModel:
-    groups = np.stack([np.vstack([one.features, one.views.reshape(-1, LENGTH)]) for one in [*specimens, *padding]])
-    groups = groups.astype(np.float32)
-    return SurfaceModel({"exact": _lda(groups[..., : COLOUR.stop]), "design": _lda(groups[..., TEXTURE])})
+ABSENT_SHARE = 0.25
+MOST_REHEARSED = 1200
+MOST_SPANNED = 300
 
 
-def _lda(groups: np.ndarray) -> Projection:
-    mean, scale = groups.mean(axis=(0, 1)), 1 / (groups.std(axis=(0, 1)) + 1e-4)
-    standard = (groups - mean) * scale
-    centres = standard.mean(axis=1)
-    within = (standard - centres[:, None]).reshape(-1, len(mean))
-    ridge = 0.5 * (within**2).mean() * len(within)
-    gram = within @ within.T + ridge * np.eye(len(within), dtype=np.float32)
-    solved = centres.T - within.T @ np.linalg.solve(gram, within @ centres.T)
-    values, vectors = np.linalg.eigh(centres @ solved)
-    kept = np.argsort(-values)[: min(DIRECTIONS, len(values) - 1)]
-    return Projection(mean, scale[:, None] * (solved @ vectors[:, kept] / np.sqrt(values[kept])))
+def fit(sample: Sample, lessons: Sequence[Lesson] = ()) -> SurfaceModel:
+    exact = sample.exact_scatter().projection(differences(lessons, "exact"))
+    design = sample.design_scatter().projection(differences(lessons, "design"))
+    shares = np.array([colour_share(lessons, question, exact, sample) for question in COLOUR_SHARES])
+    strangers = exact(sample.pictures[sample.products < 0])
+    return SurfaceModel(exact, design, _typical(exact, sample), strangers, _rehearse(sample, lessons), shares)
+
+
+def _typical(exact: Projection, sample: Sample) -> np.ndarray:
+    return unit(exact(sample.exact_groups().mean(axis=1, dtype=np.float32)))
+
+
+def _rehearse(sample: Sample, lessons: Sequence[Lesson]) -> Judge:
+    """Fit again without some products, some simulated photos and half the confirmed ones; then search with those."""
+    products = np.random.default_rng(0).permutation(np.unique(sample.products))
+    absent = np.isin(sample.products, products[: round(len(products) * ABSENT_SHARE)])
+    known, unseen = sample[~absent].holding_out_photos(2)
+    strange = sample[absent].holding_out_photos(3)[1]
+    confirmed = [lesson for lesson in lessons if lesson.question == "exact" and lesson.products[0] in sample.products]
+    exact = known.exact_scatter().projection(differences(confirmed[::2], "exact"))
+
+    # A large sample has more photos to spare than a verdict of four numbers needs.
+    stride = 1 + len(sample.products) // MOST_REHEARSED
+    photos = np.vstack([*unseen[::stride], *strange[::stride], *(lesson.photo for lesson in confirmed[1::2])])
+    shown = np.concatenate(
+        [
+            np.repeat(known.products[::stride], unseen.shape[1]),
+            np.repeat(sample.products[absent][::stride], strange.shape[1]),
+            *(lesson.products for lesson in confirmed[1::2]),
+        ]
+    )
+    gallery = exact(known.pictures)
+    by_picture = exact(photos) @ gallery.T - handicaps(gallery, _typical(exact, known))
+    order = np.argsort(known.products)
+    columns, starts = np.unique(known.products[order], return_index=True)
+    scores = np.maximum.reduceat(by_picture[:, order], starts, axis=1)
+    own = np.where(np.isin(shown, columns), np.searchsorted(columns, shown), -1)
+    span = fit_span(sample.photos[:: 1 + len(sample.products) // MOST_SPANNED])
+    return fit_judge(photos, scores, own, span, int(np.count_nonzero(products > 0)))

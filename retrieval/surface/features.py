@@ -1,14 +1,14 @@
 """The numbers that `surface` stores for a picture."""
 
-import cv2
 import numpy as np
 
 from retrieval.surface import colour
-from retrieval.surface.network import SIDE, TAPS, Network
+from retrieval.surface.framing import central_square, with_faint_patterns_raised, without_borders
+from retrieval.surface.network import TAPS, WIDTH, Network
 
-VERSION = 1
+VERSION = 2
 
-TEXTURE = slice(0, len(TAPS) * 2 * 384)
+TEXTURE = slice(0, (2 * len(TAPS) + 1) * WIDTH)
 COLOUR = slice(TEXTURE.stop, TEXTURE.stop + colour.STATISTICS)
 PALETTE = slice(COLOUR.stop, COLOUR.stop + len(colour.ANCHORS))
 LENGTH = PALETTE.stop
@@ -16,10 +16,14 @@ LENGTH = PALETTE.stop
 
 def describe(network: Network, rgb: np.ndarray) -> np.ndarray:
     """Return the (LENGTH,) float16 features of an (H, W, 3) uint8 picture."""
-    height, width = rgb.shape[:2]
-    side = min(height, width)
-    centre = rgb[(height - side) // 2 :, (width - side) // 2 :][:side, :side]
-    square = cv2.resize(centre, (SIDE, SIDE), interpolation=cv2.INTER_AREA if side > SIDE else cv2.INTER_CUBIC)
-    tokens = network.tokens(square.astype(np.float32) / 255)
-    texture = [statistic(block, axis=0) for block in tokens for statistic in (np.mean, np.std)]
-    return np.concatenate([*texture, colour.colour_statistics(square), colour.palette(square)]).astype(np.float16)
+    square = central_square(without_borders(rgb))
+    taps = network.tokens(with_faint_patterns_raised(square))
+    texture = [statistic for tokens in taps for statistic in _moments(tokens[1:])]
+    numbers = [*texture, taps[-1][0], colour.colour_statistics(square), colour.palette(square)]
+    return np.concatenate(numbers).astype(np.float16)
+
+
+def _moments(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    mean = patches.mean(axis=0)
+    variance = np.einsum("nd,nd->d", patches, patches) / len(patches) - mean * mean
+    return mean, np.log(np.maximum(variance, 0) + 1e-5) / 2

@@ -8,7 +8,11 @@ import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 from safetensors.numpy import load
 
-WIDTH = 384
+from retrieval.surface.network import GRID, PATCH, WIDTH
+
+IMAGENET_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
+IMAGENET_DEVIATION = np.array([0.229, 0.224, 0.225], np.float32)
+TRAINED_GRID = 37
 HEADS = 6
 CONTRIB = "com.microsoft"
 # Seven-bit weights cannot saturate the kernels of processors without VNNI, so every worker gets the same features.
@@ -42,10 +46,10 @@ class _Graph:
         return self.constants[-1].name
 
 
-def build_graph(safetensors: bytes, grid: int, taps: Sequence[int]) -> bytes:
-    """Return a model from (1, grid², 588) patches to the normalised (1, 1 + grid², 384) tokens of each tap."""
+def build_graph(safetensors: bytes, taps: Sequence[int]) -> bytes:
+    """Return a model from (1, n, 588) patches in 0..255 to the normalised (1, 1 + n, 384) tokens of each tap."""
     weights, graph, outputs = load(safetensors), _Graph(), []
-    tokens = _embed(graph, weights, grid)
+    tokens = _embed(graph, weights)
     normalised = graph.normalise(tokens)
     for block in range(max(taps) + 1):
         prefix = f"encoder.layer.{block}."
@@ -55,7 +59,7 @@ def build_graph(safetensors: bytes, grid: int, taps: Sequence[int]) -> bytes:
         normalised = graph.normalise(tokens)
         if block in taps:
             outputs.append(helper.make_tensor_value_info(normalised, TensorProto.FLOAT, None))
-    patches = helper.make_tensor_value_info("patches", TensorProto.FLOAT, [1, grid * grid, None])
+    patches = helper.make_tensor_value_info("patches", TensorProto.FLOAT, [1, GRID**2, PATCH**2 * 3])
     model = helper.make_model(
         helper.make_graph(graph.nodes, "dinov2-small", [patches], outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid(CONTRIB, 1)],
@@ -64,13 +68,14 @@ def build_graph(safetensors: bytes, grid: int, taps: Sequence[int]) -> bytes:
     return model.SerializeToString()
 
 
-def _embed(graph: _Graph, weights: dict[str, np.ndarray], grid: int) -> str:
+def _embed(graph: _Graph, weights: dict[str, np.ndarray]) -> str:
     positions = weights["embeddings.position_embeddings"][0]
-    planes = positions[1:].T.reshape(WIDTH, 37, 37)
-    resized = np.stack([cv2.resize(plane, (grid, grid), interpolation=cv2.INTER_CUBIC).ravel() for plane in planes])
-    kernel = weights["embeddings.patch_embeddings.projection.weight"].transpose(0, 2, 3, 1).reshape(WIDTH, -1)
-    offset = resized.T[None] + weights["embeddings.patch_embeddings.projection.bias"]
-    patches = graph.op("Add", graph.op("MatMul", "patches", kernel.T), offset)
+    planes = positions[1:].T.reshape(WIDTH, TRAINED_GRID, TRAINED_GRID)
+    resized = np.stack([cv2.resize(plane, (GRID, GRID), interpolation=cv2.INTER_CUBIC).ravel() for plane in planes])
+    # The input's standardisation is folded into the first layer.
+    kernel = weights["embeddings.patch_embeddings.projection.weight"].transpose(0, 2, 3, 1) / IMAGENET_DEVIATION
+    bias = weights["embeddings.patch_embeddings.projection.bias"] - (kernel * IMAGENET_MEAN).sum(axis=(1, 2, 3))
+    patches = graph.op("Add", graph.op("MatMul", "patches", kernel.reshape(WIDTH, -1).T / 255), resized.T[None] + bias)
     return graph.op("Concat", weights["embeddings.cls_token"] + positions[0], patches, axis=1)
 
 

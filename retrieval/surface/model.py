@@ -1,66 +1,98 @@
 """A fitted `surface` model: what turns stored features into vectors, and scores into a verdict."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 import numpy as np
 import safetensors.numpy
 
 from retrieval.surface.features import PALETTE
+from retrieval.surface.projection import Embed, Projection, unit
+from retrieval.surface.verdict import Judge
 
-QUESTION_PARTS = {
-    "exact": {"exact": 1.0},
-    "design": {"design": 1.0},
-    "colour": {"colour": 1.0},
-    "substitute": {"exact": 0.6, "colour": 0.4},
-}
+MODEL_VERSION = 1
+"""Raised when stored models can no longer be used, so that they are fitted again."""
+COLOUR_SHARES = {"colour": 1.0, "substitute": 0.4}
+"""How much the palette counts in a question, the exact projection making up the rest, until staff teach otherwise."""
+CROWDING = 0.3
+NEIGHBOURS = 3
+CONFIRMED_HANDICAP = 0.2
+"""Staff's photos resemble each other more than they do a supplier's picture, and would outbid products without any."""
 
 
-def unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+def palette_of(features: np.ndarray) -> np.ndarray:
+    return unit(features[:, PALETTE].astype(np.float32))
 
 
-@dataclass(frozen=True)
-class Projection:
-    mean: np.ndarray
-    matrix: np.ndarray
+def handicaps(vectors: np.ndarray, typical: np.ndarray) -> np.ndarray:
+    """What to take off each picture's cosines: one that resembles many others would attract their photos too.
 
-    def __call__(self, features: np.ndarray) -> np.ndarray:
-        return unit((features[..., : len(self.mean)] - self.mean) @ self.matrix)
+    The nearest typical view is passed over, as it may be the picture's own.
+    """
+    nearest = np.sort(vectors @ typical.T, axis=1)[:, -NEIGHBOURS - 1 : -1]
+    return CROWDING * nearest.mean(axis=1)
 
 
 @dataclass(frozen=True)
 class SurfaceModel:
-    projections: dict[str, Projection]
+    exact: Projection
+    design: Projection
+    typical: np.ndarray
+    """The mean exact vector of each calibration picture's views."""
+    strangers: np.ndarray
+    """Exact vectors of the padding, which gives a tiny catalogue's products rivals to be judged against."""
+    judge: Judge
+    colour_shares: np.ndarray
+    """In the order of `COLOUR_SHARES`."""
 
     @property
     def widths(self) -> dict[str, int]:
-        widths = {part: self.projections[part].matrix.shape[1] for part in ("exact", "design")}
-        return widths | {"colour": PALETTE.stop - PALETTE.start}
+        return {
+            "exact": self.exact.matrix.shape[1],
+            "design": self.design.matrix.shape[1],
+            "colour": PALETTE.stop - PALETTE.start,
+        }
+
+    def weights(self, question: str) -> dict[str, float]:
+        """How much each part of the index counts in a question."""
+        if question not in COLOUR_SHARES:
+            return {question: 1.0}
+        share = float(self.colour_shares[list(COLOUR_SHARES).index(question)])
+        return {part: weight for part, weight in {"exact": 1 - share, "colour": share}.items() if weight}
 
     def embed(self, features: np.ndarray, parts: Iterable[str]) -> dict[str, np.ndarray]:
         """Turn (n, LENGTH) features into float32 unit vectors for each part."""
-        features = features.astype(np.float32)
-        return {
-            part: unit(features[:, PALETTE]) if part == "colour" else self.projections[part](features) for part in parts
-        }
+        embedders: dict[str, Embed] = {"exact": self.exact, "design": self.design, "colour": palette_of}
+        return {part: embedders[part](features) for part in parts}
 
-    def embed_stored(self, features: np.ndarray) -> dict[str, np.ndarray]:
-        """Give every part as the index keeps it."""
-        return {part: vectors.astype(np.float16) for part, vectors in self.embed(features, self.widths).items()}
+    def index(self, features: np.ndarray, confirmed: bool) -> tuple[dict[str, np.ndarray], np.ndarray]:
+        """Return every part as the index keeps it, and the handicaps."""
+        parts = self.embed(features.astype(np.float32), self.widths)
+        burden = handicaps(parts["exact"], self.typical) + np.float32(CONFIRMED_HANDICAP * confirmed)
+        return {part: vectors.astype(np.float16) for part, vectors in parts.items()}, burden
 
-    def judge(self, features: np.ndarray, cosines: np.ndarray) -> str:
-        return "sure" if len(cosines) > 1 and 2 * cosines[0] - cosines[1] > 1 else "possible"
+    def verdict(self, features: np.ndarray, scores: np.ndarray) -> str:
+        """Judge a photo by its products' exact scores, best first."""
+        rivals = [*scores[1:2], -1.0]
+        if len(self.strangers):
+            rivals.extend(self.strangers @ self.exact(features) - handicaps(self.strangers, self.typical))
+        return self.judge(features, scores[0], min(max(rivals), scores[0]))
 
     def to_bytes(self) -> bytes:
-        arrays = {
-            f"{part}.{name}": np.ascontiguousarray(array)
-            for part, projection in self.projections.items()
-            for name, array in vars(projection).items()
-        }
+        arrays: dict[str, np.ndarray] = {}
+        for name, value in vars(self).items():
+            members = {"": value} if isinstance(value, np.ndarray) else vars(value)
+            arrays |= {f"{name}.{member}": np.ascontiguousarray(array) for member, array in members.items()}
         return safetensors.numpy.save(arrays)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "SurfaceModel":
         arrays = safetensors.numpy.load(data)
-        return cls({part: Projection(arrays[f"{part}.mean"], arrays[f"{part}.matrix"]) for part in ("exact", "design")})
+        return cls(
+            Projection(arrays["exact.mean"], arrays["exact.matrix"]),
+            Projection(arrays["design.mean"], arrays["design.matrix"]),
+            arrays["typical."],
+            arrays["strangers."],
+            Judge(*(arrays[f"judge.{field.name}"] for field in fields(Judge))),
+            arrays["colour_shares."],
+        )

@@ -6,10 +6,12 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from retrieval.surface.calibration import Specimen, fit
+from retrieval.surface.calibration import fit
+from retrieval.surface.camera import smooth_noise
 from retrieval.surface.features import LENGTH, VERSION, describe
-from retrieval.surface.model import SurfaceModel
+from retrieval.surface.model import MODEL_VERSION, SurfaceModel
 from retrieval.surface.network import Network
+from retrieval.surface.specimens import Sample, Specimen
 from retrieval.surface.views import VIEWS_VERSION, describe_views
 from retrieval.surface.weights import cached
 
@@ -32,8 +34,10 @@ def starter_specimens(network: Network) -> list[Specimen]:
 
 @functools.cache
 def starter_model(network: Network) -> SurfaceModel:
-    name = f"starter-{VERSION}.{VIEWS_VERSION}.model"
-    return SurfaceModel.from_bytes(cached(name, lambda: fit([], starter_specimens(network)).to_bytes()))
+    name = f"starter-{VERSION}.{VIEWS_VERSION}.{MODEL_VERSION}.model"
+    return SurfaceModel.from_bytes(
+        cached(name, lambda: fit(Sample.of([], lambda: starter_specimens(network))).to_bytes())
+    )
 
 
 def _surface(number: int) -> np.ndarray:
@@ -49,8 +53,7 @@ def _surface(number: int) -> np.ndarray:
 
 
 def _noise(chance: np.random.Generator, cells: int | np.integer, stretch: int = 1) -> np.ndarray:
-    coarse = chance.standard_normal((cells, max(2, int(cells) // stretch)), np.float32)
-    return cv2.resize(coarse, (SIZE, SIZE), interpolation=cv2.INTER_CUBIC)
+    return smooth_noise(chance, int(cells), stretch, SIZE)
 
 
 def _clouds(chance: np.random.Generator) -> np.ndarray:

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -11,6 +12,7 @@ from django.views.decorators.cache import never_cache
 from search import marks
 from search.forms import MarkForm, checked
 from search.models import Mark, Round
+from search.teaching import teach
 from search.views.common import get_round, is_htmx, plain_refusals, staff_member
 from search.views.rounds import PAGE_SIZE, marking_context, results
 from search.words import by_code
@@ -24,6 +26,9 @@ def mark(request: HttpRequest, session_id: UUID, number: int) -> HttpResponse:
     if request.method != "POST":
         return _offer_again(request, round, form)
     record = _record(round, staff_member(request), **checked(form))
+    if record.action != Mark.Action.GRADE:
+        # At once, for the very next search. Should it fail, the session stays due and a worker does it.
+        transaction.on_commit(lambda: teach(round.session), robust=True)
     if is_htmx(request):
         return render(request, "search/parts/bar.html", marking_context(get_round(session_id, number)))
     if record.action == Mark.Action.GRADE and record.round_id == round.pk and record.rank:

@@ -1,0 +1,58 @@
+"""Adds and withdraws training examples. One for the exact question is also a view of its product in the index."""
+
+import uuid
+from collections.abc import Collection
+
+import numpy as np
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import transaction
+from django.db.models import QuerySet
+
+from catalog.indexing.methods import SURFACE, extractor
+from catalog.indexing.work import wake_worker
+from catalog.models import Example
+from catalog.models.revisions import touch
+
+
+def add_example(
+    source: str, question: str, features: np.ndarray, answers: Collection[int], jpeg: bytes | None = None
+) -> Example:
+    """Record that these products answered a search; for the exact question, the one that was confirmed.
+
+    `features` are current `surface` features. The picture, if given, lets the example outlive a change of model.
+    """
+    surface = extractor(SURFACE)
+    example = Example(source=source, question=question, extractor=surface.name, data=surface.pack(features))
+    if jpeg:
+        example.picture = default_storage.save(f"examples/{uuid.uuid4().hex}.jpg", ContentFile(jpeg))
+    with transaction.atomic():
+        example.save()
+        example.answers.set(answers)
+        touch(answers if question == "exact" else [])
+        wake_worker()
+    return example
+
+
+@transaction.atomic
+def set_withdrawn(examples: QuerySet[Example], withdrawn: bool = True) -> None:
+    """A withdrawn example leaves the index at once, and a worker fits the model again if it had learned from it."""
+    changing = Example.objects.filter(pk__in=list(examples.exclude(withdrawn=withdrawn).values_list("pk", flat=True)))
+    changing.update(withdrawn=withdrawn)
+    touch(Example.answers.through.objects.filter(example__in=changing).values_list("product_id", flat=True))
+    wake_worker()
+
+
+def forget_pictures(examples: QuerySet[Example]) -> None:
+    """Delete the pictures. The examples go on teaching until the model changes."""
+    for example in examples.exclude(picture="").only("picture"):
+        default_storage.delete(example.picture.name)
+        Example.objects.filter(pk=example.pk).update(picture="")
+
+
+def erase(examples: QuerySet[Example]) -> None:
+    """Withdraw for good, leaving nothing of the photos."""
+    erased = Example.objects.filter(pk__in=list(examples.values_list("pk", flat=True)))
+    set_withdrawn(erased)
+    erased.update(extractor="", data=b"")
+    forget_pictures(erased)

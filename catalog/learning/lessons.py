@@ -1,0 +1,48 @@
+"""Reads examples as the lessons that a fit takes."""
+
+from collections import defaultdict
+from contextlib import suppress
+
+import numpy as np
+from django.db import transaction
+from django.db.models import QuerySet
+
+from catalog.indexing.methods import SURFACE, extractor
+from catalog.indexing.vectors import stored_features
+from catalog.models import Example, Photo
+from catalog.models.revisions import touch
+from retrieval.photos import PhotoError, decode
+from retrieval.surface import Lesson
+
+
+def read_lessons(examples: QuerySet[Example]) -> list[Lesson]:
+    """Return the lessons, oldest first, of those that stand and still have a pictured answer."""
+    _describe_afresh()
+    surface = extractor(SURFACE)
+    standing = examples.filter(withdrawn=False, extractor=surface.name).order_by("pk")
+    links = Example.answers.through.objects.filter(example__in=standing)
+    photos = Photo.objects.filter(role__in=Photo.SEARCHED_ROLES, product__in=links.values("product_id"))
+    keys = dict(photos.order_by("-pk").values_list("product_id", "key"))
+    pictures = stored_features(SURFACE, set(keys.values()))
+    answers = defaultdict(list)
+    for example, product in links.order_by("product_id").values_list("example_id", "product_id"):
+        if keys.get(product) in pictures:
+            answers[example].append(product)
+    return [
+        Lesson(
+            pk, question, surface.unpack(data), np.array(products), np.stack([pictures[keys[one]] for one in products])
+        )
+        for pk, question, data in standing.values_list("pk", "question", "data")
+        if (products := answers.get(pk))
+    ]
+
+
+def _describe_afresh() -> None:
+    """Bring examples from before a change of model up to date."""
+    surface = extractor(SURFACE)
+    for example in Example.objects.filter(withdrawn=False).exclude(extractor=surface.name).exclude(picture=""):
+        with suppress(PhotoError, FileNotFoundError), example.picture.open() as file:
+            example.extractor, example.data = surface.name, surface.pack(surface.compute(decode(file.read()).rgb))
+            with transaction.atomic():
+                example.save(update_fields=["extractor", "data"])
+                touch(example.answers.values_list("pk", flat=True))

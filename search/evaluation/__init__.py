@@ -1,0 +1,1 @@
+"""Measures search on labelled photos, with simulated staff. The labels only ever reach the staff and the score."""
