@@ -10,6 +10,7 @@ from django.shortcuts import render
 from django.template.defaultfilters import pluralize
 
 from catalog.admin import recording
+from catalog.admin.exports import EXPORT_ACTIONS
 from catalog.models import Design, Product
 
 
@@ -53,4 +54,5 @@ ACTIONS = [
     _switch("discontinue", "discontinued", True, "Mark as discontinued", "marked as discontinued"),
     _switch("make_current", "discontinued", False, "Mark as current", "marked as current"),
     put_in_design,
+    *EXPORT_ACTIONS,
 ]

@@ -88,7 +88,7 @@ _TAKES_UNIT = {"width_cm", "thickness_mm", "repeat_vertical_cm", "repeat_horizon
 
 def key(text: str) -> str:
     """Reduce a heading or a choice to its letters and digits."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", text).casefold())
 
 
 _OWN_NAMES = {key(text): name for name, label in TARGETS.items() for text in (name, label)}

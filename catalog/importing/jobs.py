@@ -74,7 +74,7 @@ def check(job: Import, options: Options) -> bool:
 
 def start(job: Import, by: User) -> bool:
     # A snapshot is read again, as the stock that it omits may have changed since the preview.
-    again = {"total": 0} if job.options["snapshot"] else {}
+    again = {"total": 0} if job.options.get("snapshot") else {}
     with transaction.atomic():
         who = {"user": by, "username": by.get_username()}
         if started := _move(job, [State.PREVIEW], state=State.RUNNING, counts={}, **FROM_THE_START, **who, **again):

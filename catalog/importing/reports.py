@@ -19,6 +19,10 @@ def counts(job: Import) -> list[tuple[int, str]]:
     return [(count, name.replace("s ", " ", 1) if count == 1 else name) for count, name in found]
 
 
+def summary(job: Import) -> str:
+    return ", ".join(f"{count:,} {what}" for count, what in counts(job))
+
+
 def notes(job: Import) -> list[str]:
     """Say what was assumed."""
     found = list(job.reading.get("notes", []))

@@ -17,6 +17,7 @@ from catalog.models import Import, ImportRow, Kind, Product, Warehouse
 from retrieval.photos import SUFFIXES as PICTURE_SUFFIXES
 
 SKU_LENGTH = columns.FIELDS["sku"].max_length
+TOTALS = {"total", "totals", "subtotal", "grandtotal", "sum"}
 
 
 def stage(job: Import, files: Files, alive: Callable[[], object]) -> None:
@@ -68,10 +69,14 @@ class _Stager:
         targets = self._match_columns(sheet)
         numeric = [place for place, target in enumerate(targets) if target in values.NUMERIC]
         places = {target: place for place, target in enumerate(targets)}
-        evidence = numbers.Evidence()
+        evidence, skipped = numbers.Evidence(), 0
         for count, (number, cells) in enumerate(sheet.rows, start=1):
             limits.check_count("rows", count, limits.MAX_ROWS)
-            row = self._row(_text(cells, places["sku"]), number=number, cells=cells[: limits.MAX_COLUMNS])
+            sku = _text(cells, places["sku"])
+            if columns.key(sku) in TOTALS and not any(_text(cells, places.get(name)) for name in ("name", "kind")):
+                skipped = skipped or number
+                continue
+            row = self._row(sku, number=number, cells=cells[: limits.MAX_COLUMNS])
             row.fault = row.fault or self._fault(row, targets)
             if count == 1:
                 self.reading["samples"] = [_text(cells, place)[:40] for place in range(len(targets))]
@@ -82,6 +87,8 @@ class _Stager:
                 warehouse = _text(cells, places.get("warehouse")) or self.reading["home"]
                 self.stock_rows[warehouse.casefold(), row.group] += 1
             yield row
+        if skipped:
+            self.reading["notes"].append(f"Rows of totals, such as row {skipped}, are skipped.")
         if not self.groups:
             raise Refusal(f"{sheet.name} has no rows below its headings.")
         self.reading["numbers"] = self.options.numbers or (evidence.style if evidence.ambiguous else "")

@@ -74,7 +74,9 @@ class _Matcher:
             return lines[0] if lines[0].pk not in self.taken else None
         if "bin" in record.stock and "quantity" in record.stock:
             return None
-        return self._only(record, self._free(record, lines))
+        # Lines that other rows have taken count too: the row could be the total of them all.
+        line = self._only(record, self._suited(record, lines))
+        return line if line and line.pk not in self.taken else None
 
     def repeats(self, record: Record) -> bool:
         """Say whether an earlier row gave this line. That is in order for a row that only adds a photo."""
@@ -102,12 +104,14 @@ class _Matcher:
         return elsewhere
 
     def _free(self, record: Record, lines: list[StockLine]) -> list[StockLine]:
+        return [line for line in self._suited(record, lines) if line.pk not in self.taken]
+
+    def _suited(self, record: Record, lines: list[StockLine]) -> list[StockLine]:
         wanted = self._identity(record)[3:]
         return [
             line
             for line in lines
-            if line.pk not in self.taken
-            and all(not (want and has) or want == has for want, has in zip(wanted, _details(line), strict=True))
+            if all(not (want and has) or want == has for want, has in zip(wanted, _details(line), strict=True))
         ]
 
     def _only(self, record: Record, lines: list[StockLine]) -> StockLine | None:

@@ -1,3 +1,4 @@
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils import timezone
 
@@ -37,7 +38,7 @@ class StockLine(models.Model):
     shade = models.CharField(max_length=50, blank=True)
     calibre = models.CharField(max_length=50, blank=True)
     bin = models.CharField(max_length=100, blank=True)
-    quantity = models.DecimalField(max_digits=14, decimal_places=3, default=0)
+    quantity = models.DecimalField(max_digits=14, decimal_places=3, default=0, validators=[MinValueValidator(0)])
     unit = models.CharField(max_length=10, choices=Unit, blank=True)
     counted_at = models.DateTimeField(default=timezone.now, help_text="When the quantity was last stated.")
 

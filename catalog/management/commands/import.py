@@ -66,7 +66,7 @@ class Command(BaseCommand):
         for note in reports.notes(job):
             self.stdout.write(note)
         title = "Dry run, nothing saved" if job.state == Import.State.PREVIEW else f"Import {job.pk}"
-        self.stdout.write(f"{title}: {', '.join(f'{count:,} {what}' for count, what in reports.counts(job))}.")
+        self.stdout.write(f"{title}: {reports.summary(job)}.")
         if failed_rows:
             try:
                 with failed_rows.open("w", encoding="utf-8-sig", newline="") as file:

@@ -1,0 +1,92 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from catalog.importing import batches, jobs, uploads
+from catalog.indexing.drain import drain
+from catalog.models import Import, ImportProfile, Product
+from swatchfinder import demo
+from tests.importing.sheets import picture, stock, zipped
+from tests.people import person, signed_in, submit
+from tests.pictures import snapshot_of, swatch
+
+UPLOAD = "/admin/catalog/import/add/"
+
+
+def work():
+    while jobs.take_step():
+        pass
+
+
+@pytest.fixture
+def page(browser, live_server):
+    session = signed_in(person("manager")).session.session_key
+    with browser.new_context(viewport={"width": 390, "height": 844}, base_url=live_server.url) as context:
+        context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+        yield context.new_page()
+
+
+def preview(page, files):
+    page.goto(UPLOAD)
+    page.get_by_label("Choose files").set_input_files(
+        [{"name": name, "mimeType": "application/octet-stream", "buffer": content} for name, content in files.items()]
+    )
+    page.get_by_role("button", name="Upload and preview").click()
+    page.get_by_role("heading", name="Checking").wait_for()
+    work()
+    page.get_by_role("heading", name="Ready to import").wait_for()
+
+
+def test_a_zip_goes_from_upload_through_preview_to_a_search(page, monkeypatch):
+    monkeypatch.setattr(uploads, "PART_BYTES", 50_000)
+    sources = demo.products(3)
+    sheet = "sku,kind,image,quantity\n" + "".join(f"{one.sku},{one.kind},{one.sku}.jpg,5\n" for one in sources)
+    files = {"sheet.csv": sheet + "BAD,tile,,lots\n"} | {f"{one.sku}.jpg": swatch(one) for one in sources}
+    preview(page, {"range.zip": zipped(files)})
+    expect(page.locator(".counts")).to_contain_text("3 products created")
+    assert not Product.objects.exists()
+    page.get_by_role("button", name="Import", exact=True).click()
+    page.get_by_role("heading", name="Importing").wait_for()
+    work()
+    page.get_by_role("heading", name="Imported").wait_for()
+    drain()
+    page.goto("/")
+    photo = {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": snapshot_of(sources[1])}
+    page.get_by_label("Choose photo").set_input_files(photo)
+    expect(page.locator("article").first).to_contain_text(sources[1].sku, timeout=30_000)
+
+
+def test_more_photos_than_one_request_may_hold(page):
+    preview(page, {f"P{number}.jpg": picture(number) for number in range(105)})
+    expect(page.locator(".counts")).to_contain_text("105 products created")
+
+
+def test_a_manager_corrects_a_column_and_the_import_resumes_after_a_crash(db, monkeypatch):
+    client = signed_in(person("manager"))
+    sheet = SimpleUploadedFile("mill.csv", b"Ref,kind,quantity\nA,tile,1\nB,tile,2\nC,tile,=x\n")
+    url = client.post(UPLOAD, {"files": sheet}).url
+    work()
+    assert "no SKU column" in client.get(url).text
+    submit(client, url, column_0="sku", save_as="Mill")
+    work()
+    job = Import.objects.get()
+    assert ImportProfile.objects.get().columns["Ref"] == "sku"
+    assert "'=x" in client.get(reverse("admin:catalog_import_refused", args=[job.pk])).text
+    client.post(reverse("admin:catalog_import_act", args=[job.pk]), {"do": "start"})
+    monkeypatch.setattr(batches, "ROWS", 1)
+    monkeypatch.setattr(jobs, "STEP_SECONDS", 0)
+    jobs.take_step()
+    with monkeypatch.context() as crash, pytest.raises(ZeroDivisionError):
+        crash.setattr(batches, "save_progress", lambda *args, **values: 1 / 0)
+        jobs.take_step()
+    assert stock() == [("A", "", "", 1)]
+    work()
+    assert stock() == [("A", "", "", 1), ("B", "", "", 2)]
+    assert "2 products created" in client.get(reverse("admin:catalog_import_changelist")).text
+    assert b"A,,tile" in client.get(reverse("admin:catalog_import_export", args=["csv"])).getvalue()
+
+
+def test_staff_cannot_import(db):
+    signed_in(person("staff")).post(UPLOAD, {"announced": "x"})
+    assert not Import.objects.exists()

@@ -1,0 +1,120 @@
+from decimal import Decimal
+
+import openpyxl
+import pytest
+from django.core.management import CommandError, call_command
+
+from catalog.importing import jobs, limits
+from catalog.models import Change, Design, Import, Photo, Product, StockLine
+from tests.importing.sheets import load, picture, reasons, stock, zipped
+
+pytestmark = pytest.mark.django_db
+
+LOTS = "sku,kind,lot,bin,quantity\nA,tile,L1,X,1\nA,tile,L1,Y,2\nA,tile,L2,X,3\nB,tile,L3,Z,4\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("sku,name,lot,quantity,thickness_mm\n007,Crêpe,0042,12.5,10\n", "utf-8-sig"),
+        ("Spring;;\r\n\r\nSKU ;NAME;Dye lot;Qty;Thickness (cm)\r\n007; Crêpe ;0042;12,5;1\r\nTotal;;;12,5", "cp1252"),
+        ("sku\tname\tlot\tquantity\tthickness\r007\tCrêpe\t0042\t12.5 m\t10 mm", "utf-16"),
+    ],
+)
+def test_spellings_of_a_sheet_give_one_result(tmp_path, text, encoding):
+    load(tmp_path, text, encoding)
+    assert Product.objects.values_list("name", "kind", "thickness_mm").get() == ("Crêpe", "tile", 10)
+    assert stock() == [("007", "0042", "", 12.5)]
+
+
+def test_a_dry_run_saves_nothing_and_a_second_run_changes_nothing(tmp_path):
+    preview = load(tmp_path, LOTS, dry_run=True)
+    assert not Product.objects.exists()
+    assert load(tmp_path, LOTS).counts == preview.counts
+    assert not load(tmp_path, LOTS).changes.exists()
+
+
+def test_rows_match_on_lot_and_then_on_bin(tmp_path):
+    load(tmp_path, LOTS)
+    job = load(tmp_path, "sku,lot,bin,quantity\na,L1,Y,20\nA,L2,W,\nB,,,40\nA,L1,,9\nC,,,1\n")
+    assert stock() == [("A", "L1", "X", 1), ("A", "L1", "Y", 20), ("A", "L2", "W", 3), ("B", "L3", "Z", 40)]
+    assert [row.number for row in job.refused_rows] == [5, 6]
+
+
+def test_an_ambiguous_number_waits_for_a_format(tmp_path):
+    text = 'sku,kind,quantity\nA,tile,"1,250"\n'
+    assert "ambiguous" in reasons(load(tmp_path, text))
+    assert not Product.objects.exists()
+    load(tmp_path, text, numbers="point")
+    assert stock() == [("A", "", "", 1250)]
+
+
+def test_a_snapshot_zeroes_what_it_omits_unless_it_is_short(tmp_path):
+    load(tmp_path, LOTS)
+    load(tmp_path, "sku,warehouse,lot,quantity\nB,North,L9,7\n")
+    assert "too short" in load(tmp_path, "sku,lot,bin,quantity\nA,L1,X,5\n", snapshot=True).error
+    assert [line[3] for line in stock()] == [1, 2, 3, 4, 7]
+    load(tmp_path, "sku,lot,bin,quantity\nA,L1,X,5\nA,L2,X,6\n", snapshot=True)
+    assert [line[3] for line in stock()] == [5, 0, 6, 0, 7]
+
+
+def test_photos_named_by_sku_make_products(tmp_path):
+    for seed, name in enumerate(["A1.jpg", "A1_2.JPG", "A1_label.jpg", "T_1.jpg", "T_2.jpg"]):
+        (tmp_path / name).write_bytes(picture(seed))
+    jobs.import_path(tmp_path)
+    found = sorted(Photo.objects.values_list("product__sku", "role"))
+    assert found == [("A1", "label"), ("A1", "swatch"), ("A1", "swatch"), ("T_1", "swatch"), ("T_2", "swatch")]
+
+
+def test_no_path_leaves_the_import(tmp_path):
+    (outside := tmp_path / "secret.jpg").write_bytes(picture(0))
+    (folder := tmp_path / "in").mkdir()
+    (folder / "link.jpg").symlink_to(outside)
+    job = load(folder, f"sku,image\nA,../secret.jpg\nB,{outside}\nC,link.jpg\n")
+    assert reasons(job).count("outside the import") == 3
+    assert not Product.objects.exists()
+
+
+def test_a_zip_past_the_unpacked_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 10**6)
+    (tmp_path / "big.zip").write_bytes(zipped({"A.jpg": bytes(2 * 10**6)}))
+    assert "the limit is 1 MB" in jobs.import_path(tmp_path / "big.zip").error
+
+
+def test_a_revert_keeps_later_edits(tmp_path):
+    load(tmp_path, LOTS)
+    job = load(tmp_path, "sku,name,design,lot,quantity,Note\nA,Ash,Wood,L2,30,x\nB,Birch,,L3,40,\nC,Cedar,,,5,\n")
+    StockLine.objects.filter(lot="L3").update(quantity=41)
+    jobs.revert_here(job)
+    assert list(Product.objects.values_list("sku", "name", "extra")) == [("A", "", {}), ("B", "", {})]
+    assert [line[3] for line in stock()] == [1, 2, 3, 41]
+    assert [row.sku for row in job.conflicts] == ["B"]
+    assert (job.state, Design.objects.count()) == (Import.State.REVERTED, 0)
+
+
+def test_the_command_fails_on_a_bad_row_and_its_failed_rows_can_be_imported(tmp_path):
+    (sheet := tmp_path / "in.csv").write_text("Ref,kind,quantity\nA,tile,1\nB,tile,lots\n")
+    failed = tmp_path / "failed.csv"
+    with pytest.raises(CommandError, match="1 of the rows"):
+        call_command("import", sheet, "--column", "Ref=sku", "--save-profile", "mill", "--failed-rows", failed)
+    failed.write_bytes(failed.read_bytes().replace(b",lots,", b",2,"))
+    call_command("import", failed, "--profile", "mill")
+    assert stock() == [("A", "", "", 1), ("B", "", "", 2)]
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx"])
+def test_an_export_round_trips_without_formulas(tmp_path, name):
+    load(tmp_path, LOTS)
+    Product.objects.create(sku="007", name="=1+1", kind="tile", price=Decimal("1.125"), extra={"bin": "@x", "N": "'=y"})
+    call_command("export", first := tmp_path / name)
+    changes = Change.objects.count()
+    call_command("import", first)
+    assert Change.objects.count() == changes
+    call_command("export", before := tmp_path / "before.csv")
+    Product.objects.all().delete()
+    call_command("import", first)
+    call_command("export", after := tmp_path / "after.csv")
+    assert before.read_bytes() == after.read_bytes()
+    assert b",'=1+1," in after.read_bytes()
+    if first.suffix == ".xlsx":
+        assert not any(cell.data_type == "f" for row in openpyxl.load_workbook(first).active for cell in row)
