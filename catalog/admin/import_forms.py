@@ -17,7 +17,7 @@ class _OptionsForm(forms.Form):
 
 
 class UploadForm(_OptionsForm):
-    profile = forms.ModelChoiceField(ImportProfile.objects.all(), required=False, empty_label="Match columns by name")
+    profile = forms.ModelChoiceField(ImportProfile.objects.all(), required=False, empty_label="None")
 
     def options(self) -> Options:
         profile = self.cleaned_data["profile"] or ImportProfile()
@@ -29,7 +29,7 @@ class ReadingForm(_OptionsForm):
 
     force = forms.BooleanField(label="Accept a short snapshot", required=False)
     numbers = forms.ChoiceField(
-        label="Number format", required=False, choices=[("", "As the sheet shows"), *ImportProfile.Numbers.choices]
+        label="Number format", required=False, choices=[("", "From the sheet"), *ImportProfile.Numbers.choices]
     )
     save_as = forms.CharField(label="Save as profile", required=False, max_length=100)
 

@@ -32,7 +32,8 @@ def notes(job: Import) -> list[str]:
     for kind in Kind.values:
         if count := job.counts.get(f"assumed {kind}"):
             products = "1 new product has" if count == 1 else f"{count:,} new products have"
-            found.append(f"{products} no kind, so {kind} is assumed. Choose the kind (--kind) to say otherwise.")
+            again = f"revert (--revert {job.pk}), then " if job.state in Import.ENDED else ""
+            found.append(f"{products} no kind, so {kind} is assumed. If wrong, {again}choose the kind (--kind).")
     return found
 
 

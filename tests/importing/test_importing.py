@@ -1,3 +1,5 @@
+import csv
+import io
 from decimal import Decimal
 
 import openpyxl
@@ -6,6 +8,8 @@ from django.core.management import CommandError, call_command
 
 from catalog.importing import jobs, limits
 from catalog.models import Change, Design, Import, Photo, Product, StockLine
+from swatchfinder import demo
+from swatchfinder.demo.stock import COLUMNS, sheet_rows
 from tests.importing.sheets import load, picture, reasons, stock, zipped
 
 pytestmark = pytest.mark.django_db
@@ -118,3 +122,23 @@ def test_an_export_round_trips_without_formulas(tmp_path, name):
     assert b",'=1+1," in after.read_bytes()
     if first.suffix == ".xlsx":
         assert not any(cell.data_type == "f" for row in openpyxl.load_workbook(first).active for cell in row)
+
+
+def test_every_row_of_the_demo_is_accepted(tmp_path):
+    rows = [row for product in demo.products() for row in sheet_rows(product)]
+    writer = csv.DictWriter(text := io.StringIO(), COLUMNS)
+    writer.writeheader()
+    writer.writerows(rows)
+    assert reasons(load(tmp_path, text.getvalue())) == ""
+    assert StockLine.objects.count() == len(rows)
+    assert not load(tmp_path, text.getvalue()).changes.exists()
+
+
+def test_a_revert_removes_photos_and_keeps_a_product_that_was_added_to(tmp_path):
+    for seed, name in enumerate(["A.jpg", "B.jpg"]):
+        (tmp_path / name).write_bytes(picture(seed))
+    job = jobs.import_path(tmp_path)
+    Product.objects.get(sku="B").barcodes.create(code="123")
+    jobs.revert_here(job)
+    assert list(Photo.objects.values_list("product__sku", flat=True)) == ["B"]
+    assert (Product.objects.get().sku, job.conflicts.get().sku) == ("B", "B")
