@@ -10,7 +10,7 @@ from retrieval.descriptors import DESCRIPTORS
 from retrieval.feedback import FEEDBACK
 from retrieval.feedback.base import Evidence
 from retrieval.index import Rows, best_of_each_product
-from retrieval.neighbours import through_neighbours
+from retrieval.neighbours import AMONG_DESIGNS, AMONG_TWINS
 from retrieval.space import COSINE
 from retrieval.surface.verdict import LEADERS, SAME_COLOURS
 
@@ -42,9 +42,12 @@ class SurfaceComparison:
         vectors = self._joined(rows.parts)
         cosines = unmarked = vectors @ evidence.query
         if self._question == "exact":
-            unmarked = cosines - rows.handicaps
+            unmarked = AMONG_TWINS(evidence.query, vectors, cosines) - rows.handicaps
+            # Twins only order the runners-up: first place goes by direct likeness.
+            first = (cosines - rows.handicaps).argmax()
+            unmarked[first] = unmarked.max() + (1e-4 if unmarked.argmax() != first else 0)
         elif self._question == "design":
-            unmarked = through_neighbours(evidence.query, vectors, cosines)
+            unmarked = AMONG_DESIGNS(evidence.query, vectors, cosines)
         if feedback == "none" or not len(evidence.grades):
             return Scored(rows, unmarked, complete)
         scores = FEEDBACK[feedback].score(evidence, vectors, COSINE)
