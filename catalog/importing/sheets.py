@@ -160,10 +160,7 @@ def _workbook_cell(cell: Any) -> Cell:
 
 def _tidy(row: list[Cell]) -> list[Cell]:
     cells = [
-        unicodedata.normalize("NFC", INVISIBLE.sub("", cell).replace("\xa0", " ")).strip()
-        if isinstance(cell, str)
-        else cell
-        for cell in row
+        unicodedata.normalize("NFC", INVISIBLE.sub("", cell)).strip() if isinstance(cell, str) else cell for cell in row
     ]
     while cells and cells[-1] == "":
         cells.pop()
