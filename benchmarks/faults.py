@@ -18,7 +18,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from benchmarks.rig.goods import delivery
-from benchmarks.rig.installation import Installation
+from benchmarks.rig.installation import Installation, address
 from benchmarks.rig.people import repeating
 from benchmarks.rig.processes import Process, wait_until
 from benchmarks.rig.report import Report, listed, reporting
@@ -54,35 +54,40 @@ class Trial:
     def kill_repeatedly(self, title: str, victim: Process, kills: int, kill: Callable[[int], None]) -> None:
         with self.fault(f"kill -9 of {title}") as seen:
             for number in range(kills):
-                self._bring_about(["import", "calibration", "marking"][number % 3])
-                time.sleep(chance.uniform(0, 0.3))
-                phase = self._phase()
+                self._bring_about(["import", "calibration", "marking"][number % 3], victim)
+                marking = self._is_marking(victim)
                 kill(number)
-                seen[f"kills during {phase}"] += 1
+                seen[f"kills during {'marking' if marking else self._background_work()}"] += 1
                 if not victim.running:
                     victim.start()
 
-    def _bring_about(self, phase: str) -> None:
-        installation, marks = self.installation, self.warehouse.ledger.marks
+    def _bring_about(self, phase: str, victim: Process) -> None:
+        """Return at a random moment of the phase."""
+        installation, ledger, length = self.installation, self.warehouse.ledger, 0.3
         if phase == "import":
             # Enough new products to call for another calibration.
-            self.warehouse.import_products(max(6, len(self.warehouse.ledger.photos) // 10))
+            self.warehouse.import_products(max(6, len(ledger.photos) // 10))
         elif phase == "calibration":
             installation.wait_for_indexing()
-            stage = chance.choice([installation.is_fitting, lambda: self._phase() == "calibration"])
+            stage = chance.choice([installation.is_fitting, lambda: self._background_work() == "calibration"])
             with suppress(TimeoutError):
                 wait_until(stage, "calibration", 20, 0.05)
         else:
-            before = len(marks)
-            wait_until(lambda: len(marks) > before, "a mark", every=0.02)
+            wait_until(lambda: self._is_marking(victim), "a mark", every=0.002)
+            length = min(ledger.seconds["mark"], default=0.01)
+        time.sleep(chance.uniform(0, length))
 
-    def _phase(self) -> str:
-        """Staff are marking all the time, so this names what else is going on."""
+    def _is_marking(self, victim: Process) -> bool:
+        """Say whether the victim is answering a mark or, if it is a worker, whether any site is."""
+        sites = [site for what, site in self.warehouse.ledger.in_flight.copy() if what == "mark"]
+        return address(victim) in sites if victim.port else bool(sites)
+
+    def _background_work(self) -> str:
         if self.installation.busy_imports() or self.installation.waiting_photos() > 1:
             return "import"
         if self.installation.is_fitting() or self.installation.waiting_photos("surface-views"):
             return "calibration"
-        return "marking alone"
+        return "other work"
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import errno
 import logging
+import os
 import signal
 import socket
 import sys
@@ -9,7 +10,7 @@ import tempfile
 import threading
 from argparse import ArgumentParser
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 import segno
 from django.conf import settings
@@ -65,7 +66,7 @@ class Site:
         """Answer requests until Ctrl-C or SIGTERM."""
         # The system's temporary folder is often held in memory, and too small for a supplier's ZIP.
         tempfile.tempdir = str(settings.TEMPORARY_FOLDER)
-        in_background(live_index)
+        in_background(warm_up)
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         create_server(
             site_application(),
@@ -81,8 +82,19 @@ class Site:
 
 def load_model() -> None:
     """Raises `ModelUnavailable`. A download shows its own progress bar."""
-    print("Loading the image model (the first start downloads 88 MB).", file=sys.stderr)
+    print("Loading the image model. The first start downloads 88 MB, and prepares for a minute.", file=sys.stderr)
     network()
+
+
+def warm_up() -> None:
+    live_index()
+    say("Photo search is ready.")
+
+
+def leave() -> NoReturn:
+    """Skip the interpreter's shutdown, which aborts if a background thread is inside the image model."""
+    say("Stopped.")
+    os._exit(0)
 
 
 def say(text: str) -> None:

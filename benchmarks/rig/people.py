@@ -29,6 +29,8 @@ class Ledger:
     """Tokens."""
     photos: list[str] = field(default_factory=list)
     """SKUs, each of which was given one photo."""
+    in_flight: list[tuple[str, str]] = field(default_factory=list)
+    """What is being sent just now, and to which site."""
     errors: list[str] = field(default_factory=list)
     seconds: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
 
@@ -47,13 +49,15 @@ class Person:
         def attempt() -> list[requests.Response]:
             headers = {"X-CSRFToken": self.browser.cookies.get("csrftoken", "")} | options.get("headers", {})
             request = options | {"headers": headers, "data": form, "allow_redirects": False, "timeout": 60}
-            began = time.monotonic()
+            began, site = time.monotonic(), self.chance.choice(self.sites)
+            self.ledger.in_flight.append((what, site))
             try:
-                url = self.chance.choice(self.sites) + path
-                response = self.browser.request("GET" if form is None else "POST", url, **request)
+                response = self.browser.request("GET" if form is None else "POST", site + path, **request)
             except requests.RequestException as error:
                 self.ledger.errors.append(f"{what}: {type(error).__name__}")
                 return []
+            finally:
+                self.ledger.in_flight.remove((what, site))
             if response.status_code != status:
                 self.ledger.errors.append(f"{what}: {response.status_code}")
                 if response.status_code < 500:

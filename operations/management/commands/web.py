@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from operations.site import Site, add_address_arguments, load_model
+from operations.site import Site, add_address_arguments, leave, load_model
 
 
 class Command(BaseCommand):
@@ -17,3 +17,4 @@ class Command(BaseCommand):
         load_model()
         site.announce()
         site.run()
+        leave()

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand
 
 from operations.chores import run_scheduler
-from operations.site import Site, add_address_arguments, in_background, load_model, say
+from operations.site import Site, add_address_arguments, in_background, leave, load_model, say
 from operations.workers import embedded_worker
 from swatchfinder.demo.loading import load_demo, samples_folder
 
@@ -31,4 +31,4 @@ class Command(BaseCommand):
         in_background(run_scheduler)
         with suppress(KeyboardInterrupt), embedded_worker():
             site.run()
-        say("Stopped.")
+        leave()
