@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from catalog.indexing.live import LiveIndex
-from catalog.indexing.vectors import RAW
+from catalog.indexing.vectors import RAW, features_of_photos
 from retrieval.descriptors import DESCRIPTORS
 from retrieval.feedback import FEEDBACK
 from retrieval.feedback.base import Evidence
 from retrieval.index import Rows, best_of_each_product
 from retrieval.neighbours import AMONG_DESIGNS, AMONG_TWINS
 from retrieval.space import COSINE
-from retrieval.surface.verdict import LEADERS, SAME_COLOURS
+from retrieval.surface.verdict import LEADERS
 
 
 class Scored(NamedTuple):
@@ -60,15 +60,10 @@ class SurfaceComparison:
             return "possible", 0
         scores = np.where(rows.confirmed, -1, rows.parts["exact"] @ query - rows.handicaps)
         best = best_of_each_product(rows.products, scores)
-        verdict = self._model.verdict(features, scores[best[:2]])
-        if verdict == "none" and self._share_colours(features, rows.products[best[:LEADERS]]):
-            verdict = "possible"
-        return verdict, int(rows.products[best[0]])
-
-    def _share_colours(self, features: np.ndarray, products: np.ndarray) -> bool:
-        palette = self._model.embed(features[None], ["colour"])
-        rows = self._index.shortlist(palette, len(self._index), products).rows
-        return bool((rows.parts["colour"] @ palette["colour"][0]).max() > SAME_COLOURS)
+        best = best[~rows.confirmed[best]][:LEADERS]
+        if not len(leaders := features_of_photos(rows.photos[best].tolist())):
+            return "possible", 0
+        return self._model.verdict(features, scores[best], leaders), int(rows.products[best[0]])
 
     def _anchors(self, evidence: Evidence) -> dict[str, np.ndarray]:
         """The shortlist is gathered around the photo, and around the closer marks."""

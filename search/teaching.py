@@ -13,7 +13,7 @@ from catalog.learning.examples import add_example, set_withdrawn
 from catalog.models import Example
 from retrieval.photos import PhotoError, encode_jpeg
 from search import pictures
-from search.marks import SearchError, lock
+from search.marks import SearchError, lock, standing_marks
 from search.models import Exclusion, Mark, SearchSession
 from search.ranking import Question
 
@@ -46,7 +46,8 @@ def teach(session: SearchSession) -> None:
         set_withdrawn(examples.filter(pk__in=kept.values()).exclude(extractor=""), False)
         for question, (features, jpeg) in described.items():
             if question not in kept:
-                add_example(str(session.pk), question, features, answers[question].products, jpeg)
+                rejected = [mark.photo_key for mark in standing_marks(session, question) if mark.grade == -1]
+                add_example(str(session.pk), question, features, answers[question].products, jpeg, rejected)
         SearchSession.objects.filter(pk=session.pk).update(teach_after=None)
 
 

@@ -26,6 +26,14 @@ def stored_features(method: str, keys: Collection[str]) -> dict[str, np.ndarray]
     return {key: source.unpack(data) for key, data in stored}
 
 
+def features_of_photos(ids: Sequence[int]) -> np.ndarray:
+    """Return the photos' `surface` features in order, or nothing if one has just been deleted or cropped."""
+    found = dict(_with_data(SURFACE, Photo.objects.filter(pk__in=ids)).order_by().values_list("pk", "data"))
+    if not all(found.get(pk) for pk in ids):
+        return np.zeros(0)
+    return np.stack([extractor(SURFACE).unpack(found[pk]) for pk in ids])
+
+
 def row_batches(method: str, model: SurfaceModel | None, chosen: Q) -> Iterator[Rows]:
     """Yield the rows of the products chosen by a condition on `product`. A published method has no model."""
     for batch in _photo_batches(method, Photo.objects.searchable().filter(chosen)):
@@ -34,9 +42,13 @@ def row_batches(method: str, model: SurfaceModel | None, chosen: Q) -> Iterator[
         yield _rows(method, model, batch, confirmed=True)
 
 
+def _with_data(method: str, photos: QuerySet[Photo]) -> QuerySet[Any]:
+    stored = Features.objects.filter(extractor=extractor(method).name, key=OuterRef("key"))
+    return photos.annotate(data=Subquery(stored.values("data")))
+
+
 def _photo_batches(method: str, photos: QuerySet[Photo]) -> Iterator[list[tuple[int, int, bytes]]]:
-    data = Subquery(Features.objects.filter(extractor=extractor(method).name, key=OuterRef("key")).values("data"))
-    columns = photos.annotate(data=data).order_by("pk").values_list("pk", "product_id", "data")
+    columns = _with_data(method, photos).order_by("pk").values_list("pk", "product_id", "data")
     last = 0
     while batch := list(columns.filter(pk__gt=last)[:BATCH]):
         last = batch[-1][0]

@@ -16,7 +16,12 @@ from catalog.models.revisions import touch
 
 
 def add_example(
-    source: str, question: str, features: np.ndarray, answers: Collection[int], jpeg: bytes | None = None
+    source: str,
+    question: str,
+    features: np.ndarray,
+    answers: Collection[int],
+    jpeg: bytes | None = None,
+    rejected: Collection[str] = (),
 ) -> Example:
     """Record that these products answered a search; for the exact question, the one that was confirmed.
 
@@ -24,6 +29,7 @@ def add_example(
     """
     surface = extractor(SURFACE)
     example = Example(source=source, question=question, extractor=surface.name, data=surface.pack(features))
+    example.rejected = sorted(rejected)
     if jpeg:
         example.picture = default_storage.save(f"examples/{uuid.uuid4().hex}.jpg", ContentFile(jpeg))
     with transaction.atomic():

@@ -1,6 +1,7 @@
 """Reads examples as the lessons that a fit takes."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -13,6 +14,7 @@ from catalog.models import Example, Photo
 from catalog.models.revisions import touch
 from retrieval.photos import PhotoError, decode
 from retrieval.surface import Lesson
+from retrieval.surface.features import LENGTH
 
 
 def read_lessons(examples: QuerySet[Example]) -> list[Lesson]:
@@ -23,16 +25,26 @@ def read_lessons(examples: QuerySet[Example]) -> list[Lesson]:
     links = Example.answers.through.objects.filter(example__in=standing)
     photos = Photo.objects.filter(role__in=Photo.SEARCHED_ROLES, product__in=links.values("product_id"))
     keys = dict(photos.order_by("-pk").values_list("product_id", "key"))
-    pictures = stored_features(SURFACE, set(keys.values()))
+    rows = list(standing.values_list("pk", "question", "data", "rejected"))
+    pictures = stored_features(SURFACE, {*keys.values(), *(key for row in rows for key in row[-1])})
     answers = defaultdict(list)
     for example, product in links.order_by("product_id").values_list("example_id", "product_id"):
         if keys.get(product) in pictures:
             answers[example].append(product)
+
+    def stacked(wanted: Iterable[str]) -> np.ndarray:
+        return np.array([pictures[key] for key in wanted if key in pictures], np.float16).reshape(-1, LENGTH)
+
     return [
         Lesson(
-            pk, question, surface.unpack(data), np.array(products), np.stack([pictures[keys[one]] for one in products])
+            pk,
+            question,
+            surface.unpack(data),
+            np.array(products),
+            stacked(keys[one] for one in products),
+            stacked(rejected),
         )
-        for pk, question, data in standing.values_list("pk", "question", "data")
+        for pk, question, data, rejected in rows
         if (products := answers.get(pk))
     ]
 

@@ -9,6 +9,7 @@ class Example(models.Model):
     source = models.CharField(max_length=50, db_index=True, help_text="The search that it came from.")
     question = models.CharField(max_length=12)
     answers = models.ManyToManyField(Product, related_name="examples")
+    rejected = models.JSONField(default=list, help_text="Keys of the pictures that were marked wrong.")
     picture = models.FileField(
         blank=True, help_text="The part of the photo that was searched with. Never shown to staff."
     )

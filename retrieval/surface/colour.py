@@ -50,6 +50,15 @@ def is_plain(statistics: np.ndarray) -> bool:
     return bool(deviations.max() < np.log(PLAIN_DETAIL))
 
 
+def beyond_lighting(statistics: np.ndarray, other: np.ndarray) -> bool:
+    """Whether two pictures' colours differ by more than exposure and white balance can explain."""
+    brightness, *cast = (statistics[:3] - other[:3]).astype(float)
+    quantiles = [np.sinh(one[3:24].astype(float)).reshape(3, -1)[1:, 1:-1] * 0.01 for one in (statistics, other)]
+    return bool(
+        abs(brightness) > 0.6 or np.hypot(*cast) > 0.28 or np.sqrt(np.mean(np.subtract(*quantiles) ** 2)) > 0.06
+    )
+
+
 def palette(rgb: np.ndarray) -> np.ndarray:
     """A soft histogram in Lab as a unit vector. The cosine of two is the overlap of their palettes."""
     colours = _lab(cv2.blur(rgb, (3, 3))[3::8, 3::8].astype(np.float32) / 255)

@@ -5,6 +5,7 @@ import numpy as np
 from retrieval.surface import colour
 from retrieval.surface.framing import central_square, with_faint_patterns_raised, without_borders
 from retrieval.surface.network import TAPS, WIDTH, Network
+from retrieval.surface.projection import unit
 
 VERSION = 2
 
@@ -21,6 +22,10 @@ def describe(network: Network, rgb: np.ndarray) -> np.ndarray:
     texture = [statistic for tokens in taps for statistic in _moments(tokens[1:])]
     numbers = [*texture, taps[-1][0], colour.colour_statistics(square), colour.palette(square)]
     return np.concatenate(numbers).astype(np.float16)
+
+
+def palette_of(features: np.ndarray) -> np.ndarray:
+    return unit(features[:, PALETTE].astype(np.float32))
 
 
 def _moments(patches: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

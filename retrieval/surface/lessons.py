@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from retrieval.surface.features import LENGTH
-from retrieval.surface.model import COLOUR_SHARES, palette_of
+from retrieval.surface.features import LENGTH, palette_of
+from retrieval.surface.model import COLOUR_SHARES
 from retrieval.surface.projection import Embed, Projection
 from retrieval.surface.specimens import Sample
 
-VIEWS_WORTH = {"exact": 4.0, "design": 1.0}
+VIEWS_WORTH = {"exact": 16.0, "design": 1.0}
 """How many simulated views one real difference counts as."""
 SOFTNESS = 0.03
 
@@ -24,6 +24,8 @@ class Lesson(NamedTuple):
     """(k,) the products that answered it: for the exact question, the one confirmed."""
     pictures: np.ndarray
     """(k, LENGTH) features of their pictures."""
+    rejected: np.ndarray = np.zeros((0, LENGTH), np.float16)
+    """Features of the pictures that were marked wrong."""
 
 
 def differences(lessons: Sequence[Lesson], question: str) -> np.ndarray:
@@ -43,14 +45,16 @@ def standing(answers: np.ndarray, others: np.ndarray) -> float:
 
 
 def standings(lessons: Sequence[Lesson], embed: Embed, sample: Sample) -> np.ndarray:
-    """Replay each search against the sample's pictures."""
+    """Replay each search, and score where its answers stand among the pictures known to be wrong.
+
+    For the exact question that is every other product. For the others an unmarked picture is unknown, so only those
+    marked wrong count, and a search without any scores 1 under every model.
+    """
     gallery, scores = embed(sample.pictures), []
     for lesson in lessons:
-        vectors = embed(np.vstack([lesson.photo, lesson.pictures]))
-        cosines = gallery @ vectors[0]
-        # A search that began from a catalogue picture does not have that picture for a rival.
-        rivals = ~np.isin(sample.products, lesson.products) & (cosines < 0.999)
-        scores.append(standing(vectors[1:] @ vectors[0], cosines[rivals]))
+        photo, *answers = embed(np.vstack([lesson.photo, lesson.pictures]))
+        wrong = gallery[sample.products != lesson.products[0]] if lesson.question == "exact" else embed(lesson.rejected)
+        scores.append(standing(np.array(answers) @ photo, wrong @ photo))
     return np.array(scores)
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields
 import numpy as np
 import safetensors.numpy
 
-from retrieval.surface.features import PALETTE
-from retrieval.surface.projection import Embed, Projection, unit
+from retrieval.surface.features import PALETTE, palette_of
+from retrieval.surface.projection import Embed, Projection
 from retrieval.surface.verdict import Judge
 
 MODEL_VERSION = 1
@@ -16,12 +16,8 @@ COLOUR_SHARES = {"colour": 1.0, "substitute": 0.4}
 """How much the palette counts in a question, the exact projection making up the rest, until staff teach otherwise."""
 CROWDING = 0.3
 NEIGHBOURS = 3
-CONFIRMED_HANDICAP = 0.2
+CONFIRMED_HANDICAP = 0.3
 """Staff's photos resemble each other more than they do a supplier's picture, and would outbid products without any."""
-
-
-def palette_of(features: np.ndarray) -> np.ndarray:
-    return unit(features[:, PALETTE].astype(np.float32))
 
 
 def handicaps(vectors: np.ndarray, typical: np.ndarray) -> np.ndarray:
@@ -71,12 +67,12 @@ class SurfaceModel:
         burden = handicaps(parts["exact"], self.typical) + np.float32(CONFIRMED_HANDICAP * confirmed)
         return {part: vectors.astype(np.float16) for part, vectors in parts.items()}, burden
 
-    def verdict(self, features: np.ndarray, scores: np.ndarray) -> str:
-        """Judge a photo by its products' exact scores, best first."""
+    def verdict(self, features: np.ndarray, scores: np.ndarray, leaders: np.ndarray) -> str:
+        """Judge a photo by its products' exact scores, best first, and the leading pictures' features."""
         rivals = [*scores[1:2], -1.0]
         if len(self.strangers):
             rivals.extend(self.strangers @ self.exact(features) - handicaps(self.strangers, self.typical))
-        return self.judge(features, scores[0], min(max(rivals), scores[0]))
+        return self.judge(features, scores[0], min(max(rivals), scores[0]), leaders)
 
     def to_bytes(self) -> bytes:
         arrays: dict[str, np.ndarray] = {}

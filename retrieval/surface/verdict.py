@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from retrieval.surface.colour import is_plain
-from retrieval.surface.features import COLOUR
+from retrieval.surface.colour import beyond_lighting, is_plain
+from retrieval.surface.features import COLOUR, palette_of
 from retrieval.surface.views import SPANS
 
-SURE_ODDS = 0.9
+SURE_ODDS = 0.8
 NONE_ODDS = 1.3
 """Log odds. They are of a rehearsal in which a third of the photos show no product of the catalogue."""
 CAUTION = 3.0
@@ -16,6 +16,7 @@ CAUTION = 3.0
 LEADERS = 5
 SAME_COLOURS = 0.97
 """If one of the leading products has a palette this close to the photo's, the catalogue does have something like it."""
+OTHER_COLOURS = 0.88
 TWIN_GAP = 0.04
 STIFFNESS = 2.3
 
@@ -30,15 +31,20 @@ class Judge:
     absent: np.ndarray
     """Logistic weights on the best score, the next product's, the expectation and 1."""
 
-    def __call__(self, features: np.ndarray, best: float, second: float) -> str:
+    def __call__(self, features: np.ndarray, best: float, second: float, leaders: np.ndarray) -> str:
+        """`leaders` are the features of the best few products' pictures, best first."""
         if is_plain(features[COLOUR]):
             return "possible"
         [photo] = _with_one(features[None])
         evidence = np.array([best, second, photo @ self.expectation, 1])
+        colours = palette_of(leaders) @ palette_of(features[None])[0]
         if evidence @ self.right > SURE_ODDS and best - second > TWIN_GAP:
-            return "sure"
+            # A colourway that the catalogue lacks matches its sibling in all but colour.
+            sibling = colours[0] < OTHER_COLOURS and beyond_lighting(features[COLOUR], leaders[0, COLOUR])
+            return "possible" if sibling else "sure"
         # A photo that spans more than a catalogue picture does may just have been taken from too far away.
-        return "none" if evidence @ self.absent > NONE_ODDS and photo @ self.span < 0 else "possible"
+        near = photo @ self.span < 0
+        return "none" if evidence @ self.absent > NONE_ODDS and near and colours.max() < SAME_COLOURS else "possible"
 
 
 def fit_span(photos: np.ndarray) -> np.ndarray:

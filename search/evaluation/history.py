@@ -63,8 +63,8 @@ def _play(case: Case, question: str, unmarked: set[int], errs: bool, chance: np.
     listed = [row.product_id for row in round.shown[:LOOKED_AT] if row.product_id not in {case.own, *unmarked}]
     right = [product for product in listed if product in case.relevant]
     if question != Question.EXACT:
-        for product in right:
-            marks.grade(round, None, product, 1.0)
+        for product in listed:
+            marks.grade(round, None, product, 1.0 if product in case.relevant else -1.0)
     if errs and (wrong := [product for product in listed if product not in case.relevant][:5]):
         marks.confirm(round, None, int(chance.choice(wrong)))
     elif right:

@@ -92,6 +92,7 @@ def test_a_refusal_names_its_cause(content, cause):
         decode(content)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("format", ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF"])
 def test_a_corrupted_file_is_read_or_refused_but_never_crashes(format):
     chance, outcomes = np.random.default_rng(0), set()

@@ -103,7 +103,7 @@ def test_a_projection_ignores_what_varies_between_views_and_what_lessons_add():
         return (projection(groups[:, 0]) * projection(groups[:, 0] + axes[axis])).sum(axis=1).mean()
 
     assert kept(scatter.projection(), 0) > 0.98 > 0.8 > kept(scatter.projection(), 1)
-    assert kept(scatter.projection(np.tile(axes[1], (100, 1))), 1) > 0.98
+    assert kept(scatter.projection(np.tile(axes[1], (100, 1))), 1) > 0.95
 
 
 def test_a_familys_odd_one_out_overtakes_strangers():

@@ -47,6 +47,13 @@ def test_photos_of_other_designs_are_never_sure_and_often_told(catalogue):
     assert "none" in verdicts
 
 
+def test_a_colourway_that_the_catalogue_lacks_is_not_sure_to_be_its_sibling(db):
+    [sibling] = fill_catalogue([SIBLING])
+    assert ask(snapshot_of(SIBLING)).verdict == "sure"
+    ranking = ask(snapshot_of(FIRST))
+    assert (products_in(ranking), ranking.verdict) == ([sibling.pk], "possible")
+
+
 def test_twins_and_plain_colours_are_never_sure(catalogue):
     source = next(source for source in catalogue if ask(snapshot_of(source)).verdict == "sure")
     add_product(source, sku="TWIN")
