@@ -54,7 +54,9 @@ def test_a_zip_goes_from_upload_through_preview_to_a_search(page, monkeypatch):
     page.goto("/")
     photo = {"name": "photo.jpg", "mimeType": "image/jpeg", "buffer": snapshot_of(sources[1])}
     page.get_by_label("Choose photo").set_input_files(photo)
-    expect(page.locator("article").first).to_contain_text(sources[1].sku, timeout=30_000)
+    expect(page.get_by_role("main").get_by_role("heading", level=2).first).to_contain_text(
+        sources[1].sku, timeout=30_000
+    )
 
 
 def test_more_photos_than_one_request_may_hold(page):
