@@ -58,8 +58,7 @@ def _uncompared(since: int | None) -> QuerySet[Photo]:
 
 def _find(photos: list[Photo]) -> list[Lookalike]:
     index = live_index().index
-    parts = dict.fromkeys(["exact", "design", "colour"], np.zeros(0))
-    rows = index.shortlist(parts, len(index), np.array([photo.product_id for photo in photos])).rows
+    rows = index.gather(["exact", "design", "colour"], np.array([photo.product_id for photo in photos]))
     wanted = rows.take(np.isin(rows.photos, [photo.pk for photo in photos]) & ~rows.confirmed)
     catalogue = (batch.take(~batch.confirmed) for batch in index.batches(ROWS_A_BATCH))
     return lookalikes(wanted, catalogue) if len(wanted) else []

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 PRODUCT_WORDS = ("sku", "name", "colour", "supplier", "supplier_code", "composition", "material")
 INDEXED: dict[type[Model], tuple[str, ...]] = {
-    Product: (*PRODUCT_WORDS, "extra"),
+    Product: (*PRODUCT_WORDS, "kind", "pattern", "finish", "size", "extra"),
     Design: ("name",),
 }
 TRIGRAM = 3

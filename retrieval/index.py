@@ -1,12 +1,11 @@
 """The catalogue's vectors: a large frozen part, and the products that have changed since it was written."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 import numpy as np
 
-from retrieval.scan import Codes, nearest
+from retrieval.scan import Codes
 
 COLUMNS = {"photos": np.int64, "products": np.int64, "handicaps": np.float32, "confirmed": np.bool_}
 
@@ -55,12 +54,17 @@ class Index:
     recent: Rows
     alive: np.ndarray
     """Which frozen rows still count."""
-    codes: dict[str, Codes] = field(default_factory=dict)
+    by_product: np.ndarray
+    """The positions of the frozen rows, in order of product."""
+    codes: dict[str, Codes]
     """For each part that can be scanned, its frozen rows as `scan.quantise` gives them."""
+    release: Callable[[], object] = field(default=lambda: None)
+    """Gives back the memory that reading frozen vectors has taken."""
 
     @classmethod
     def of(cls, rows: Rows, codes: dict[str, Codes] | None = None) -> "Index":
-        return cls(rows, rows.take(np.arange(0)), np.ones(len(rows), bool), codes or {})
+        by_product = np.argsort(rows.products, kind="stable")
+        return cls(rows, rows.take(np.arange(0)), np.ones(len(rows), bool), by_product, codes or {})
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.alive)) + len(self.recent)
@@ -68,36 +72,38 @@ class Index:
     def batches(self, size: int) -> Iterator[Rows]:
         alive = np.flatnonzero(self.alive)
         for start in range(0, len(alive), size):
-            yield self.frozen.take(alive[start : start + size])
+            yield self._read(alive[start : start + size])
         if len(self.recent):
             yield self.recent
 
     def replacing(self, products: np.ndarray, rows: Rows) -> "Index":
         """Return the index in which `rows` are all that these products have."""
         kept = self.recent.take(~np.isin(self.recent.products, products))
-        alive = self.alive & ~np.isin(self.frozen.products, products)
+        alive = self.alive.copy()
+        alive[self.positions(products)] = False
         return replace(self, recent=Rows.join([kept, rows]), alive=alive)
 
-    def shortlist(self, queries: dict[str, np.ndarray], count: int, products: np.ndarray | None = None) -> "Shortlist":
-        """Gather the rows worth scoring exactly: at least the `count` nearest to the queries, among `products`.
+    def positions(self, products: np.ndarray) -> np.ndarray:
+        """Find the frozen rows that these products still have, without reading the others."""
+        wanted = np.unique(products)
+        starts = np.searchsorted(self.frozen.products, wanted, "left", self.by_product)
+        counts = np.searchsorted(self.frozen.products, wanted, "right", self.by_product) - starts
+        found = self.by_product[np.arange(counts.sum()) + np.repeat(starts - (counts.cumsum() - counts), counts)]
+        return found[self.alive[found]]
 
-        `queries` holds (k, d) vectors for each part wanted; a row's nearness is the sum of its dot products.
-        """
-        allowed, recent = self.alive, np.ones(len(self.recent), bool)
-        if products is not None:
-            allowed = allowed & np.isin(self.frozen.products, products)
-            recent = np.isin(self.recent.products, products)
-        complete = not self.codes or int(np.count_nonzero(allowed)) <= count
-        chosen = np.flatnonzero(allowed) if complete else nearest(self.codes, queries, allowed, count)
-        rows = Rows.join([self.frozen.take(chosen, list(queries)), self.recent.take(recent, list(queries))])
+    def gather(self, parts: Sequence[str], products: np.ndarray | None = None, only: np.ndarray | None = None) -> Rows:
+        """Return the rows of some products, or of all. `only` narrows the frozen ones to those positions."""
+        if only is None:
+            only = np.flatnonzero(self.alive) if products is None else self.positions(products)
+        recent = self.recent.take(slice(None) if products is None else np.isin(self.recent.products, products), parts)
+        rows = Rows.join([self._read(only, parts), recent])
         # In photo order, so that ties fall the same way whichever part of the index holds a row.
-        return Shortlist(rows.take(np.argsort(rows.photos, kind="stable")), complete)
+        return rows.take(np.argsort(rows.photos, kind="stable"))
 
-
-class Shortlist(NamedTuple):
-    rows: Rows
-    complete: bool
-    """Whether it holds every allowed row."""
+    def _read(self, positions: np.ndarray, parts: Sequence[str] | None = None) -> Rows:
+        rows = self.frozen.take(positions, parts)
+        self.release()
+        return rows
 
 
 def best_of_each_product(products: np.ndarray, scores: np.ndarray) -> np.ndarray:

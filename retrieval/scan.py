@@ -1,7 +1,7 @@
 """A quick, slightly coarse pass over millions of vectors, in eight-bit arithmetic."""
 
 import functools
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,46 +9,55 @@ from retrieval.runtime import session
 
 # The query takes seven bits, as more would saturate processors without VNNI.
 QUERY_SHIFT = 63
-CODE_STEP = 0.6 / 127
+TILE = 64
 SAMPLED = 20_000
 
 
-def quantise(vectors: np.ndarray) -> np.ndarray:
-    """Turn (n, d) unit vectors into (d, n) int8 codes. With that layout the scan runs at the speed of memory."""
-    return np.clip(np.round(vectors.T / CODE_STEP), -127, 127).astype(np.int8)
+class Codes(NamedTuple):
+    """Vectors in tiles of `TILE` rows. So laid out, they scan at the speed of memory, and a second query costs less."""
+
+    table: np.ndarray
+    """(tiles, d, TILE) int8."""
+    steps: np.ndarray
+    """(tiles, TILE): what one unit of each row's code is worth."""
+    shifts: np.ndarray
+    """(tiles, TILE): what the query's shift adds to each row's product."""
 
 
-class Codes:
-    def __init__(self, table: np.ndarray) -> None:
-        self.table = table
-
-    @functools.cached_property
-    def shift_share(self) -> np.ndarray:
-        return _product(np.full(len(self.table), QUERY_SHIFT, np.uint8), self.table)
-
-
-def nearest(codes: dict[str, Codes], queries: dict[str, np.ndarray], allowed: np.ndarray, count: int) -> np.ndarray:
-    """Return about `count` positions for each query, in ascending order."""
-    found = []
-    for vectors in zip(*queries.values(), strict=True):
-        peak = max(np.abs(vector).max() for vector in vectors) + 1e-12
-        scores = functools.reduce(
-            np.add, (_dot(codes[part], vector / peak) for part, vector in zip(queries, vectors, strict=True))
-        )
-        found.append(_best(scores, allowed, count))
-    return functools.reduce(np.union1d, found)
+def quantise(vectors: np.ndarray) -> Codes:
+    """Encode (n, d) vectors, padding the last tile with zeros."""
+    rows = np.pad(vectors.astype(np.float32), [(0, -len(vectors) % TILE), (0, 0)])
+    codes = np.round(rows * (127 / np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-12)))
+    # With this step a row matches itself exactly, so the error fades for the near-ties at the top of a ranking.
+    steps = np.vecdot(rows, rows) / np.maximum(np.vecdot(codes, rows), 1e-12)
+    table = codes.astype(np.int8).reshape(-1, TILE, rows.shape[1]).swapaxes(1, 2)
+    shifts = (QUERY_SHIFT * codes.sum(axis=1)).astype(np.int32)
+    return Codes(np.ascontiguousarray(table), steps.reshape(-1, TILE), shifts.reshape(-1, TILE))
 
 
-def _dot(codes: Codes, query: np.ndarray) -> np.ndarray:
-    """The fast kernel takes an unsigned query, so this shifts it and takes the shift's share off again."""
-    shifted = (np.round(query * QUERY_SHIFT) + QUERY_SHIFT).astype(np.uint8)
-    scores = _product(shifted, codes.table)
-    scores -= codes.shift_share
-    return scores
+def dot_products(codes: Codes, queries: np.ndarray) -> np.ndarray:
+    """Return (k, rows) estimates for (k, d) queries, the padding included."""
+    units = np.maximum(np.abs(queries).max(axis=1), 1e-12) / QUERY_SHIFT
+    # The fast kernel takes an unsigned query, so this shifts it and takes the shift's share off again.
+    shifted = (np.round(queries / units[:, None]) + QUERY_SHIFT).astype(np.uint8)
+    [sums] = _multiplier().run(None, {"queries": shifted[None, :, None], "table": codes.table[:, None]})
+    estimates = np.empty((len(queries), *codes.steps.shape), np.float32)
+    for number, (estimate, unit) in enumerate(zip(estimates, units, strict=True)):
+        np.subtract(sums[:, number, 0], codes.shifts, out=estimate, casting="unsafe")
+        estimate *= codes.steps
+        estimate *= float(unit)
+    return estimates.reshape(len(queries), -1)
 
 
-def _product(query: np.ndarray, table: np.ndarray) -> np.ndarray:
-    return _multiplier().run(None, {"query": query[None], "table": table})[0][0]
+def highest(scores: np.ndarray, count: int) -> np.ndarray:
+    """Return the positions of the `count` highest scores, in no order."""
+    # A threshold read off a sample spares the partial sort nearly all of its input.
+    stride = max(1, len(scores) // SAMPLED)
+    sample, wanted = scores[::stride], 2 * count // stride + 10
+    above = np.flatnonzero(scores >= np.partition(sample, -wanted)[-wanted]) if wanted <= len(sample) else np.arange(0)
+    if len(above) < count:
+        above = np.arange(len(scores))
+    return above[np.argpartition(scores[above], -count)[-count:]] if count < len(above) else above
 
 
 @functools.cache
@@ -57,21 +66,10 @@ def _multiplier() -> Any:
 
     value = helper.make_tensor_value_info
     graph = helper.make_graph(
-        [helper.make_node("MatMulInteger", ["query", "table"], ["scores"])],
+        [helper.make_node("MatMulInteger", ["queries", "table"], ["sums"])],
         "scan",
-        [value("query", TensorProto.UINT8, None), value("table", TensorProto.INT8, None)],
-        [value("scores", TensorProto.INT32, None)],
+        [value("queries", TensorProto.UINT8, None), value("table", TensorProto.INT8, None)],
+        [value("sums", TensorProto.INT32, None)],
     )
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=9)
     return session(model.SerializeToString(), threads=1)
-
-
-def _best(scores: np.ndarray, allowed: np.ndarray, count: int) -> np.ndarray:
-    # A threshold read off a sample spares the partial sort nearly all of its input.
-    stride = max(1, len(scores) // SAMPLED)
-    sample = np.sort(scores[::stride][allowed[::stride]])
-    wanted = 2 * count // stride + 10
-    above = np.flatnonzero((scores >= sample[-wanted]) & allowed) if wanted <= len(sample) else np.arange(0)
-    if len(above) < count:
-        above = np.flatnonzero(allowed)
-    return np.sort(above[np.argpartition(scores[above], -count)[-count:]])

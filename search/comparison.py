@@ -11,6 +11,7 @@ from retrieval.feedback import FEEDBACK
 from retrieval.feedback.base import Evidence
 from retrieval.index import Rows, best_of_each_product
 from retrieval.neighbours import AMONG_DESIGNS, AMONG_TWINS
+from retrieval.shortlist import Surroundings
 from retrieval.space import COSINE
 from retrieval.surface.verdict import LEADERS
 
@@ -29,12 +30,18 @@ class SurfaceComparison:
         assert live.model
         self._index, self._model, self._question = live.index, live.model, question
         self._weights = live.model.weights(question)
+        self._scanned: tuple[Evidence, Surroundings] | None = None
 
     def embed(self, features: np.ndarray) -> np.ndarray:
         return self._joined(self._model.embed(features, self._weights))
 
+    def around(self, evidence: Evidence) -> Surroundings:
+        if not self._scanned or self._scanned[0] is not evidence:
+            self._scanned = evidence, Surroundings(self._index, self._anchors(evidence), self._question == "exact")
+        return self._scanned[1]
+
     def score(self, evidence: Evidence, feedback: str, count: int, products: np.ndarray | None = None) -> Scored:
-        rows, complete = self._index.shortlist(self._anchors(evidence), count, products)
+        rows, complete = self.around(evidence).shortlist(count, products)
         if self._question != "exact":
             rows = rows.take(~rows.confirmed)
         if not len(rows):
@@ -82,7 +89,7 @@ class PublishedComparison:
     def __init__(self, live: LiveIndex, method: str) -> None:
         descriptor = DESCRIPTORS[method].descriptor
         self.live, self._space = live, descriptor.space
-        self._rows = live.index.shortlist({RAW: np.zeros(0)}, len(live.index)).rows
+        self._rows = live.index.gather([RAW])
         self.embed = descriptor.scaling(self._rows.parts[RAW])
         self._vectors = self.embed(self._rows.parts[RAW])
 

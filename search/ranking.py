@@ -14,7 +14,8 @@ from catalog.indexing.vectors import stored_features
 from catalog.models import Product, StockLine
 from retrieval.feedback.base import Evidence
 from retrieval.index import best_of_each_product
-from search.comparison import Comparison, Scored, comparison
+from search.comparison import Comparison, Scored, SurfaceComparison, comparison
+from search.narrowing import all_passing, nearest_passing, passing_among
 
 SHORTLIST = 1000
 
@@ -90,12 +91,16 @@ def rank(query: Query, limit: int) -> Ranking:
     scored = compared.score(evidence, query.feedback, count)
     matches = _matches(scored, query.hidden, count)
     if (among := _allowed(query, matches)) is not None:
-        passing = set(among.filter(pk__in=[match.product_id for match in matches]).values_list("pk", flat=True))
+        leading = np.array([match.product_id for match in matches], np.int64)
+        passing = set(passing_among(among, leading).tolist())
         exhausted = scored.complete and len(matches) < count
         matches = [match for match in matches if match.product_id in passing]
         if len(matches) < limit and not exhausted:
-            # The filter is narrow, so listing all that pass it is cheap.
-            products = np.fromiter(among.values_list("pk", flat=True), np.int64)
+            if isinstance(compared, SurfaceComparison) and not scored.complete:
+                wanted = limit + len(query.hidden)
+                products = nearest_passing(among, compared.around(evidence), wanted, len(passing), count)
+            else:
+                products = all_passing(among)
             matches = _matches(compared.score(evidence, query.feedback, count, products), query.hidden, limit)
     if not matches:
         return Ranking([], Verdict.NONE, live.source.version)

@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Case, OuterRef, Subquery, When
+from django.db.models import Case, Exists, OuterRef, Subquery, When
 
 from catalog.indexing.methods import SURFACE
 from catalog.models import Photo, Product
@@ -19,13 +19,15 @@ from search.barcodes import read_codes
 from search.filters import Filters, products_passing
 from search.marks import SearchError, lock, standing_marks
 from search.models import Mark, Round, SearchSession, Shown
+from search.narrowing import with_ids
 from search.ranking import Judgement, Query, Question, Verdict, rank
-from search.words import by_code, containing, matching
+from search.words import by_code, containing, matching, named
 
 Origin = SearchSession.Origin
 
 DEPTH = 120
 """How many products a round stores, and so how far paging goes."""
+MOST_SORTED = 2000
 BARCODE_SIDE = 1440
 SWATCHES_FIRST = Case(When(role__in=Photo.SEARCHED_ROLES, then=0), default=1)
 
@@ -153,12 +155,16 @@ def _rank_by_words(session: SearchSession, asked: Asked) -> Round:
     exact = by_code(session.words)
     products = Product.objects.filter(pk=exact.pk) if exact else matching(session.words)
     if (passing := products_passing(asked.filters)) is not None:
-        products = products.filter(pk__in=passing.values("pk"))
+        products = products.filter(Exists(passing.filter(pk=OuterRef("pk"))))
+    # A common word is in too much of a large catalogue to sort it all, and only the head of the list is kept.
+    found = list(products.order_by().values_list("pk", flat=True)[:MOST_SORTED])
+    if len(found) == MOST_SORTED:
+        found += products.filter(named(session.words)).order_by().values_list("pk", flat=True)[:DEPTH]
     photos = Photo.objects.filter(product=OuterRef("pk")).order_by(SWATCHES_FIRST, "pk")
-    ordered = products.annotate(key=Subquery(photos.values("key")[:1])).order_by(
+    ordered = Product.objects.filter(with_ids(found)).order_by(
         Case(When(containing(["sku", "name"], session.words), then=0), default=1), "sku"
     )
-    rows = ordered.values_list("pk", "sku", "name", "key")[:DEPTH]
+    rows = ordered.annotate(key=Subquery(photos.values("key")[:1])).values_list("pk", "sku", "name", "key")[:DEPTH]
     ranking = [Shown(pk, sku, name, key or "", 0) for pk, sku, name, key in rows]
     verdict = Verdict.NONE if not ranking else Verdict.SURE if exact else Verdict.POSSIBLE
     return Round(session=session, ranking=ranking, verdict=verdict, **asdict(asked))

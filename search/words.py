@@ -1,16 +1,14 @@
 """Finds products by SKU, barcode or words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Value
+from django.db.models import Model, Q, QuerySet, Value
 from django.db.models.functions import Upper
 
-from catalog.models import Product, StockLine
+from catalog import text_index
+from catalog.models import Design, Product, StockLine
 
-WORD_FIELDS = (
-    *("sku", "name", "kind", "colour", "design__name", "supplier", "supplier_code"),
-    *("composition", "pattern", "material", "finish", "size"),
-)
+WORD_FIELDS = (*text_index.PRODUCT_WORDS, "kind", "pattern", "finish", "size")
 MOST_WORDS = 12
 
 
@@ -23,10 +21,23 @@ def by_code(code: str) -> Product | None:
 
 def matching(words: str) -> QuerySet[Product]:
     """Return the products that have every word somewhere, or that come in a lot of that name."""
-    terms = words.split()[:MOST_WORDS]
-    every_word = Q(*(containing(WORD_FIELDS, term) for term in terms))
-    in_lot = Exists(StockLine.objects.filter(product=OuterRef("pk"), lot__iexact=words))
-    return Product.objects.filter(every_word | in_lot, archived=False)
+    every_word = Q(*map(_having, words.split()[:MOST_WORDS]))
+    lots = StockLine.objects.alias(upper=Upper("lot")).filter(upper=Upper(Value(words)))
+    return Product.objects.filter(every_word | Q(pk__in=lots.values("product")), archived=False)
+
+
+def named(words: str) -> Q:
+    """A filter on products, whose SKU or name holds the words as they were typed."""
+    return _indexed(Product, ["sku", "name"], words)
+
+
+def _having(word: str) -> Q:
+    designs = Design.objects.filter(_indexed(Design, ["name"], word))
+    return _indexed(Product, WORD_FIELDS, word) | Q(design__in=designs.values("pk"))
+
+
+def _indexed(model: type[Model], fields: Sequence[str], text: str) -> Q:
+    return text_index.containing(model, fields, text) if len(text) >= text_index.TRIGRAM else containing(fields, text)
 
 
 def containing(fields: Iterable[str], text: str) -> Q:

@@ -7,9 +7,9 @@ from statistics import median
 import numpy as np
 from skimage.filters import gabor
 
+from benchmarks.markdown import table
 from benchmarks.papers.suites import Suite
 from benchmarks.papers.surface import Surface
-from benchmarks.papers.tables import table
 from retrieval.descriptors import DESCRIPTORS
 from retrieval.descriptors.gabor import Gabor
 from retrieval.descriptors.pixels import grey, resize, shrink, unit

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from benchmarks.markdown import table
 from benchmarks.papers.runs import Run
 from benchmarks.papers.suites import Suite
 from benchmarks.papers.surface import Surface
 from benchmarks.papers.systems import BRODATZ_SAMPLE, SAMPLE
-from benchmarks.papers.tables import both_protocols, table
+from benchmarks.papers.tables import both_protocols
 from retrieval.descriptors import DESCRIPTORS
 from retrieval.feedback import FEEDBACK
 

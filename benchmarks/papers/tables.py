@@ -1,20 +1,9 @@
-"""Markdown tables of figures."""
+"""The cells of a run under both protocols."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from benchmarks.markdown import cell, table
 from benchmarks.papers.runs import Run
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(map(cell, line)) + " |" for line in lines)
-
-
-def cell(value: object) -> str:
-    if value is None:
-        return "–"
-    return f"{value:.1f}" if isinstance(value, float) else str(value)
 
 
 def both_protocols(run: Run, names: str) -> list[str]:

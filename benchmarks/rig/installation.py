@@ -63,6 +63,13 @@ class Installation:
         script = ADD_USERS.format(password=PASSWORD, names=users) + ("" if published_methods else ONLY_SURFACE)
         self.run("shell", "--no-imports", "-c", f"from operations.setup import set_up\nset_up()\n{script}")
 
+    def call(self, function: str, *arguments: object) -> Any:
+        """Call a function, named with its module, inside the installation. Arguments and result travel as JSON."""
+        module, _, name = function.rpartition(".")
+        result = f"module.{name}(*json.loads({json.dumps(arguments)!r}))"
+        script = f"import json, {module} as module\nprint(json.dumps({result}))"
+        return json.loads(self.run("shell", "--no-imports", "-c", script).splitlines()[-1])
+
     def query(self, sql: str) -> list[Any]:
         """Read the database behind the product's back."""
         if url := self.environment.get("DATABASE_URL"):

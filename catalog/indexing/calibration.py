@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterable
 
-from django.db.models import Min, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from catalog.indexing.leases import lease
 from catalog.indexing.live import live_version
-from catalog.indexing.methods import SURFACE, VIEWS, model_name, network
+from catalog.indexing.methods import SURFACE, VIEWS, extractor, model_name, network
 from catalog.indexing.publishing import MODEL_LEASE, publish
 from catalog.indexing.queue import has_features, queue
 from catalog.indexing.vectors import stored_features
 from catalog.learning.lessons import read_lessons
-from catalog.models import Example, Features, IndexJob, Kind, ModelVersion, Photo, Revision
+from catalog.models import Example, Features, IndexJob, Kind, ModelVersion, Photo, Product, Revision
 from retrieval import surface
 
 SAMPLE_PER_KIND = 1000
@@ -23,9 +23,15 @@ _settled: set[tuple[object, ...]] = set()
 
 def calibration_sample() -> list[Photo]:
     """Pick pictures by their hash: a fair sample, most of which stays as the catalogue changes."""
-    ready = Photo.objects.searchable().filter(has_features(SURFACE)).exclude(jobs__in=_failed_views())
-    pictures = ready.order_by("key").values("key").annotate(first=Min("pk"))
-    ids = [row["first"] for kind in Kind for row in pictures.filter(product__kind=kind)[:SAMPLE_PER_KIND]]
+    ready = Photo.objects.searchable().filter(key=OuterRef("key")).exclude(jobs__in=_failed_views())
+    # Walking the features in order of key stops as soon as the sample is full.
+    pictures = Features.objects.filter(extractor=extractor(SURFACE).name).order_by("key")
+    ids: list[int] = []
+    for kind in Kind:
+        if Product.objects.filter(kind=kind).exists():
+            of_kind = ready.filter(product__kind=kind)
+            found = pictures.filter(Exists(of_kind)).annotate(first=Subquery(of_kind.values("pk")[:1]))
+            ids += found.values_list("first", flat=True)[:SAMPLE_PER_KIND]
     return list({photo.key: photo for photo in Photo.objects.filter(pk__in=ids).order_by("key", "pk")}.values())
 
 

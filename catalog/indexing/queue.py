@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from django.core.cache import cache
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
@@ -10,6 +11,9 @@ from django.utils import timezone
 from catalog.indexing.methods import SURFACE, VIEWS, enabled_methods, extractor
 from catalog.indexing.work import wake_worker
 from catalog.models import Features, IndexJob, MethodSwitch, Photo, Product
+
+QUICK_TO_COUNT = 5000
+RECOUNT_SECONDS = 60
 
 
 def queue_photos(photos: Sequence[Photo], priority: int) -> None:
@@ -84,7 +88,12 @@ def backlog(method: str = SURFACE) -> Backlog | None:
     jobs = IndexJob.objects.filter(method=method)
     if not jobs.exists():
         return None
+    if known := cache.get(key := f"backlog-{method}"):
+        return known
     ready = Photo.objects.searchable().filter(product=OuterRef("pk")).exclude(jobs__method=method)
     waiting = Product.objects.filter(~Exists(ready), archived=False, pk__in=jobs.values("photo__product")).count()
     products = Product.objects.filter(Exists(Photo.objects.searchable().filter(product=OuterRef("pk")))).count()
-    return Backlog(products - waiting, products, jobs.filter(failed=True).count())
+    counted = Backlog(products - waiting, products, jobs.filter(failed=True).count())
+    if products > QUICK_TO_COUNT:
+        cache.set(key, counted, RECOUNT_SECONDS)
+    return counted

@@ -32,7 +32,7 @@ def write_snapshot(
 def open_snapshot(snapshot: Snapshot, widths: dict[str, int]) -> Index | None:
     """Return None if the file is missing or damaged."""
     with suppress(FileNotFoundError):
-        if _is_intact(snapshot):
+        if _stamp(snapshot) == _checked_note().read_text(errors="replace") or _is_intact(snapshot):
             return snapshot_file.read(_local_copy(snapshot.file.name), snapshot.photo_count, widths)
     return None
 
@@ -46,9 +46,23 @@ def discard_damaged_snapshots() -> None:
 
 def _is_intact(snapshot: Snapshot) -> bool:
     try:
-        return snapshot_file.checksum(_local_copy(snapshot.file.name)) == snapshot.checksum
+        stamp = _stamp(snapshot)
+        intact = snapshot_file.checksum(_local_copy(snapshot.file.name)) == snapshot.checksum
     except FileNotFoundError:
         return False
+    _checked_note().write_text(stamp if intact else "")
+    return intact
+
+
+def _checked_note() -> Path:
+    """Holds the stamp of the last file found intact, which spares each new process from reading gigabytes."""
+    (note := _local_folder() / "checked").touch()
+    return note
+
+
+def _stamp(snapshot: Snapshot) -> str:
+    status = _local_copy(snapshot.file.name).stat()
+    return f"{snapshot_file.LAYOUT} {snapshot.checksum} {status.st_size} {status.st_mtime_ns}"
 
 
 def _local_folder() -> Path:

@@ -41,6 +41,7 @@ class IndexJob(models.Model):
         constraints = [models.UniqueConstraint(fields=["photo", "method"], name="one_job_a_photo_and_method")]
         indexes = [
             models.Index(fields=["priority", "id"], name="jobs_to_do", condition=models.Q(failed=False)),
+            models.Index(fields=["method", "priority"], name="jobs_of_a_method"),
             models.Index(fields=["id"], name="jobs_that_failed", condition=models.Q(failed=True)),
         ]
 

@@ -1,5 +1,6 @@
 from django.core.validators import MinValueValidator
 from django.db import models
+from django.db.models.functions import Upper
 from django.utils import timezone
 
 from catalog.models.products import Product
@@ -43,7 +44,11 @@ class StockLine(models.Model):
     counted_at = models.DateTimeField(default=timezone.now, help_text="When the quantity was last stated.")
 
     class Meta:
-        indexes = [models.Index(fields=["lot"], name="stock_by_lot"), models.Index(fields=["bin"], name="stock_by_bin")]
+        indexes = [
+            models.Index(fields=["lot"], name="stock_by_lot"),
+            models.Index(Upper("lot"), name="stock_by_lot_in_any_case"),
+            models.Index(fields=["bin"], name="stock_by_bin"),
+        ]
 
     def __str__(self) -> str:
         return f"Lot {self.lot or '–'} in bin {self.bin or '–'}"

@@ -1,0 +1,1 @@
+"""Times every screen and command on catalogues of up to a million products."""

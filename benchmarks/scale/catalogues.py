@@ -1,0 +1,35 @@
+"""The filled installations, which are kept between runs until the schema or the method changes."""
+
+import shutil
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.rig.installation import ROOT, Installation
+from retrieval import surface
+from retrieval.snapshot import LAYOUT
+
+USER = "administrator-1"
+
+
+def catalogue(folder: Path, suites: Path, size: int) -> Installation:
+    def load(installation: Installation) -> None:
+        installation.prepare([USER])
+        installation.call("benchmarks.scale.filling.load_real_pictures", str(suites.resolve()))
+
+    def grow(installation: Installation) -> None:
+        shutil.copytree(_kept(folder / "real", load).data, installation.data)
+        installation.call("benchmarks.scale.filling.grow", size)
+
+    return _kept(folder / str(size), grow)
+
+
+def _kept(folder: Path, fill: Callable[[Installation], None]) -> Installation:
+    migrations = sorted(f"{path.parts[-3]}.{path.stem}" for path in ROOT.glob("*/migrations/0*.py"))
+    formats = str([surface.VERSION, surface.VIEWS_VERSION, surface.MODEL_VERSION, LAYOUT, *migrations])
+    if not (done := folder / "filled").exists() or done.read_text() != formats:
+        print(f"Filling {folder}", file=sys.stderr)
+        shutil.rmtree(folder, ignore_errors=True)
+        fill(Installation(folder))
+        done.write_text(formats)
+    return Installation(folder)

@@ -1,0 +1,45 @@
+"""Finds the products that pass a search's filters, reading as few of the catalogue's rows as it can."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from django.db.models import Q, QuerySet
+from django.db.models.expressions import RawSQL
+
+from catalog.models import Product
+from retrieval.shortlist import Surroundings
+
+LOOK_UP_COST = 12
+"""About how many rows a database reads in order, in the time that it takes to look one up."""
+MOST_GROWTH = 16
+MARGIN = 1.15
+
+
+def with_ids(ids: Iterable[int]) -> Q:
+    """Like `pk__in`, but thousands of parameters would take Django longer than the query takes the database."""
+    numbers = ",".join(map(str, sorted(map(int, ids))))
+    return Q(pk__in=RawSQL(numbers, []) if numbers else [])
+
+
+def passing_among(among: QuerySet[Product], products: np.ndarray) -> np.ndarray:
+    return all_passing(among.filter(with_ids(products.tolist())))
+
+
+def all_passing(among: QuerySet[Product]) -> np.ndarray:
+    return np.fromiter(among.values_list("pk", flat=True), np.int64)
+
+
+def nearest_passing(among: QuerySet[Product], around: Surroundings, wanted: int, found: int, depth: int) -> np.ndarray:
+    """Return products that pass, with the `wanted` nearest among them. `found` passed in a shortlist of `depth`.
+
+    It looks further and further from the photo, until listing all that pass would be cheaper.
+    """
+    checked = passing = np.zeros(0, np.int64)
+    while len(passing) < wanted:
+        depth = int(depth * min(MOST_GROWTH, MARGIN * wanted / max(found, 1)))
+        if depth * LOOK_UP_COST > len(around.index):
+            return all_passing(among)
+        nearest = around.products(depth)
+        passing = np.union1d(passing, passing_among(among, np.setdiff1d(nearest, checked, assume_unique=True)))
+        checked, found = nearest, len(passing)
+    return passing
