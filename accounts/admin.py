@@ -19,6 +19,7 @@ from accounts.links import password_path
 from accounts.models import Profile, own_warehouse
 from accounts.roles import Role, role_of, set_role
 from catalog.admin.home import Section, add_entry
+from catalog.admin.lists import LongListAdmin
 from catalog.admin.recording import editor
 from catalog.models import Warehouse
 
@@ -48,11 +49,12 @@ class PersonForm(forms.ModelForm):
 
 
 @admin.register(User)
-class PersonAdmin(admin.ModelAdmin):
+class PersonAdmin(LongListAdmin):
     form = PersonForm
     list_display = ["username", "name", "role_name", "is_active", "last_login"]
     list_filter = ["is_active"]
     ordering = ["username"]
+    sortable_by = ["username", "last_login"]
     search_fields = ["username", "first_name", "last_name"]
     fields = ["username", "first_name", "last_name", "role", "warehouse", "is_active"]
     actions = ["deactivate"]
@@ -73,6 +75,10 @@ class PersonAdmin(admin.ModelAdmin):
             User.objects.filter(pk=person.pk).update(is_active=False)
             self.log_change(request, person, "Deactivated.")
             messages.success(request, f"{person} can no longer sign in.")
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        """Any other filter typed into the address could read a password's hash, a letter at a time."""
+        return lookup == "is_active__exact"
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         within_reach = obj is None or role_of(obj) == Role.STAFF or editor(request).is_superuser

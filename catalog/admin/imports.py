@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from catalog.admin import exports
 from catalog.admin.home import Section, add_entry
 from catalog.admin.import_forms import ReadingForm, UploadForm
+from catalog.admin.lists import LongListAdmin
 from catalog.admin.recording import editor
 from catalog.importing import jobs, limits, reports, uploads
 from catalog.importing.limits import Refusal
@@ -30,7 +31,7 @@ add_entry(
 
 
 @admin.register(Import)
-class ImportAdmin(admin.ModelAdmin):
+class ImportAdmin(LongListAdmin):
     list_display = ["name", "state", "created_at", "username", "outcome"]
     actions = None
 
