@@ -10,7 +10,8 @@ from retrieval.index import Rows
 NEIGHBOURS = 3
 """A design of many colourways is offered as a chain of pairs, not as every pair."""
 SAME_SURFACE = 0.85
-SAME_DESIGN = 0.65
+SAME_DESIGN = 0.7
+"""Each 0.05 lower doubles the pairs of stone tiles that are offered, and finds few more true colourways."""
 SAME_COLOURS = 0.98
 
 
