@@ -6,13 +6,16 @@ from contextlib import nullcontext
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 
 from catalog import history
 from catalog.importing.files import Files
 from catalog.importing.pictures import load_pictures
 from catalog.importing.planning import Plan
 from catalog.importing.records import Record, RowReader
-from catalog.models import Import, ImportRow, Lease, Product, StockLine
+from catalog.indexing.methods import SURFACE
+from catalog.indexing.queue import retry
+from catalog.models import Import, ImportRow, IndexJob, Lease, Product, StockLine
 
 ROWS, ROWS_WITH_PICTURES = 1000, 50
 EXAMPLES = 200
@@ -38,6 +41,7 @@ def run_batch(job: Import, files: Files, alive: Callable[[], object]) -> bool:
         if real:
             plan.edits.save(job, job.user)
             StockLine.objects.filter(pk__in=plan.recounted).update(counted_at=plan.now)
+            _index_again(job, plan.photos_held)
         with transaction.atomic():
             _report(job, records, None if real else plan)
             counts = dict(Counter(job.counts) + plan.counts)
@@ -58,6 +62,15 @@ def save_progress(job: Import, **values: Any) -> None:
         raise Superseded
     for name, value in values.items():
         setattr(job, name, value)
+
+
+def _index_again(job: Import, photo_ids: list[int]) -> None:
+    """Sending a photo again restores its file, so what failed may work now. Note it, to report it if not."""
+    unfinished = IndexJob.objects.filter(Q(failed=True) | Q(method=SURFACE), photo__in=photo_ids)
+    if ids := set(unfinished.values_list("photo_id", flat=True)):
+        job.reading["unindexed"] = [*job.reading.get("unindexed", []), *ids]
+        save_progress(job, reading=job.reading)
+        retry(unfinished.filter(failed=True))
 
 
 def _next_rows(job: Import) -> list[ImportRow]:

@@ -83,7 +83,7 @@ _UNIT_SUFFIX = re.compile(
     r"(.+?)[\s_(\[]+(mm|cm|m|in|inch|inches|m2|sqm|yd|metres|meters|rolls|boxes|pieces|[£$€]|gbp|eur|usd)[)\]]?",
     re.IGNORECASE,
 )
-_TAKES_UNIT = {"width_cm", "thickness_mm", "repeat_vertical_cm", "repeat_horizontal_cm", "quantity", "price"}
+_TAKES_UNIT = {name for name in FIELDS if name.endswith(("_cm", "_mm"))} | {"quantity", "price", "pack_size"}
 
 
 def key(text: str) -> str:
@@ -118,9 +118,11 @@ def extra_name(heading: str) -> str:
 
 def match(headings: Sequence[str], corrections: Mapping[str, str]) -> list[str]:
     """Return the target of each heading. Of two that suit one field, a correction wins, then the field's own name."""
-    corrected = {key(heading): target for heading, target in corrections.items()}
-    targets = [corrected.get(key(text)) or recognise(text) or (EXTRA if text else IGNORE) for text in headings]
-    ranks = [(key(text) not in corrected, key(text) not in _OWN_NAMES) for text in headings]
+    # "Price £" and "Price €" have one key, so a correction that names a heading exactly is for that one alone.
+    respelled = {key(heading): target for heading, target in corrections.items() if heading not in headings}
+    corrected = {text: corrections.get(text) or respelled.get(key(text)) for text in headings}
+    targets = [corrected[text] or recognise(text) or (EXTRA if text else IGNORE) for text in headings]
+    ranks = [(not corrected[text], key(text) not in _OWN_NAMES) for text in headings]
     taken: dict[str, int] = {}
     for place in sorted(range(len(headings)), key=ranks.__getitem__):
         if targets[place] in REPEATABLE or (first := taken.setdefault(targets[place], place)) == place:

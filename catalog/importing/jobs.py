@@ -53,6 +53,18 @@ def import_path(path: Path, options: Options | None = None, dry_run: bool = Fals
     return job
 
 
+def close_killed_commands() -> list[Import]:
+    """End the imports whose command died, as a worker would, and return those that had saved something."""
+    unfinished = Import.objects.filter(state__in=[State.CHECKING, State.RUNNING]).exclude(path="")
+    closed = []
+    for job in unfinished:
+        with lease(_lease_name(job)) as renew:
+            if renew and (dead := unfinished.filter(pk=job.pk).first()):
+                _give_up(dead, INTERRUPTED)
+                closed.append(dead)
+    return [job for job in closed if job.state == State.STOPPED]
+
+
 def revert_here(job: Import) -> None:
     """Revert an import in this process, or wait for the worker that is doing so."""
     if job.state != State.REVERTING and not revert(job, None):

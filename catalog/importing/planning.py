@@ -28,6 +28,8 @@ class Plan:
         self.counts: Counter[str] = Counter()
         self.recounted: list[int] = []
         """Lines whose quantity was confirmed as it stood."""
+        self.photos_held: list[int] = []
+        """Photos that were sent again."""
         self.by_product: list[tuple[Record, list[tuple[Any, Any]]]] = []
         # A catalogue sheet, such as an export, carries old figures along; a stock sheet vouches for them.
         self._vouches = self.options.snapshot or not {"kind", *IMAGE_COLUMNS} & set(job.reading["targets"])
@@ -70,7 +72,8 @@ class Plan:
         start = len(self.edits.log)
         product = self._edit_product(product, good)
         self._edit_stock(product, pairs)
-        if self.options.snapshot and len(good) == len(records):
+        left_blank = any(record.row.number for record in good) and not pairs
+        if self.options.snapshot and len(good) == len(records) and not left_blank:
             self._zero(lines, {line.pk for _, line in pairs if line})
         self._edit_photos(product, good, photos)
         for code in dict.fromkeys(code for record in good for code in record.barcodes if code not in self._barcodes):
@@ -143,14 +146,13 @@ class Plan:
             given.setdefault(photo.sha256, photo)
         for sha256, photo in given.items():
             if sha256 not in held:
-                photo.product, photo.role, photo.added_by_id = (
-                    product,
-                    photo.role or Photo.Role.SWATCH,
-                    self.job.user_id,
-                )
+                photo.product, photo.added_by_id = product, self.job.user_id
+                photo.role = photo.role or Photo.Role.SWATCH
                 self.edits.create(photo)
                 self.counts["photos added"] += 1
-            elif photo.role:
+                continue
+            self.photos_held.append(held[sha256].pk)
+            if photo.role:
                 self.counts["photos changed"] += self.edits.change(held[sha256], {"role": photo.role})
 
 

@@ -1,10 +1,11 @@
 """Tells a manager what an import did, or would do."""
 
 import csv
+from collections.abc import Sequence
 from typing import IO
 
 from catalog.importing.columns import EXTRA, PROBLEM_HEADING, extra_name
-from catalog.models import Import, Kind
+from catalog.models import Import, IndexJob, Kind
 from catalog.spreadsheets import csv_cell
 
 COUNTS = (
@@ -35,6 +36,13 @@ def notes(job: Import) -> list[str]:
             again = f"revert (--revert {job.pk}), then " if job.state in Import.ENDED else ""
             found.append(f"{products} no kind, so {kind} is assumed. If wrong, {again}choose the kind (--kind).")
     return found
+
+
+def indexing_failures(job: Import, methods: Sequence[str]) -> list[IndexJob]:
+    """Return the failures among the photos that an import added or sent again."""
+    own = {*job.changes.filter(model="photo").values_list("object_id", flat=True), *job.reading.get("unindexed", [])}
+    failed = IndexJob.objects.filter(method__in=methods, failed=True).select_related("photo__product")
+    return [failure for failure in failed if failure.photo_id in own]
 
 
 def write_refused_rows(job: Import, file: IO[str]) -> None:

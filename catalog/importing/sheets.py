@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import math
 import re
 import unicodedata
 import warnings
@@ -13,7 +14,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-import charset_normalizer
+from bs4 import UnicodeDammit
 
 from catalog.importing import columns, limits
 from catalog.importing.files import Entry, Files
@@ -26,7 +27,8 @@ Cell = str | float
 
 SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm"}
 UNREADABLE_SUFFIXES = {".xls", ".xlsb", ".ods", ".numbers"}
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+ENCODINGS = ["utf-8", "windows-1252"]
+"""In order, for text without a byte order mark. A statistical guess misreads short sheets, even in UTF-8."""
 TITLE_ROWS = 50
 INVISIBLE = re.compile("[\x00\x1a\u200b\u200e\u200f\ufeff]")
 DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, IndexError, ValueError, TypeError, SyntaxError, OSError)
@@ -41,7 +43,6 @@ class Sheet:
     rows: Iterator[tuple[int, list[Cell]]]
     """Each with the number that a spreadsheet shows beside it. Empty rows are left out."""
     has_sku: bool
-    notes: list[str]
 
 
 def find_sheet(files: Files, corrections: Mapping[str, str]) -> Sheet | None:
@@ -72,13 +73,15 @@ def read_sheet(entry: Entry, corrections: Mapping[str, str]) -> Sheet:
         return _read_workbook(entry.name, content, corrected)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal(f"{entry.name} is an old or password-protected workbook. Save it as plain XLSX or CSV.")
-    if not (decoded := charset_normalizer.from_bytes(content, cp_isolation=ENCODINGS, threshold=1).best()):
-        raise Refusal(f"{entry.name} is not a sheet that can be read. Save it as XLSX or as CSV UTF-8.")
-    text = str(decoded)
+    decoded = UnicodeDammit(content, user_encodings=ENCODINGS)
+    text = decoded.unicode_markup or ""
     start = text[:100_000]
+    if decoded.contains_replacement_characters or "\0" in start.rstrip("\0"):
+        raise Refusal(f"{entry.name} is not text in an encoding that can be read. Save it as XLSX or as CSV UTF-8.")
     tops = {mark: _top(csv.reader(io.StringIO(start, newline=""), delimiter=mark), corrected) for mark in ",;\t|"}
     mark = max(tops, key=lambda mark: tops[mark].score)
-    return _sheet(entry.name, tops[mark], _text_rows(entry.name, text, mark), [])
+    width = _width(_text_rows(entry.name, text, mark), tops[mark])
+    return _sheet(entry.name, tops[mark], _text_rows(entry.name, text, mark), width)
 
 
 @dataclass(frozen=True)
@@ -100,11 +103,23 @@ def _top(rows: Iterable[list[Any]], corrected: Mapping[str, str]) -> _Top:
     return best
 
 
-def _sheet(name: str, top: _Top, rows: Iterator[list[Cell]], notes: list[str]) -> Sheet:
+def _width(rows: Iterator[list[Cell]], top: _Top) -> int:
+    """Count the cells of a sound line of text. Some programs end every line but the headings with a separator."""
+    headings, *below = list(islice(rows, max(top.number - 1, 0), top.number + TITLE_ROWS)) or [[]]
+    return max(len(headings), min((len(row) for row in below if len(row) >= len(headings)), default=0))
+
+
+def _sheet(name: str, top: _Top, rows: Iterator[list[Cell]], width: float = math.inf) -> Sheet:
     limits.check_count("columns", len(top.headings), limits.MAX_COLUMNS)
     headings = list(top.headings)
-    numbered = islice(enumerate(map(_tidy, rows), start=1), top.number, None)
-    return Sheet(name, headings, (row for row in numbered if row[1] and row[1] != headings), top.score[0], notes)
+
+    def numbered() -> Iterator[tuple[int, list[Cell]]]:
+        for number, row in islice(enumerate(rows, start=1), top.number, None):
+            if (cells := _tidy(row)) and cells != headings:
+                # A stray separator shifts the cells after it. The blanks that it pushes out are all that shows it.
+                yield number, cells + [""] * (len(row) - len(cells) if len(row) > width else 0)
+
+    return Sheet(name, headings, numbered(), top.score[0])
 
 
 def _text_rows(name: str, text: str, mark: str) -> Iterator[list[Cell]]:
@@ -131,11 +146,10 @@ def _read_workbook(name: str, content: bytes, corrected: Mapping[str, str]) -> S
     except DAMAGED as error:
         raise Refusal(f"{name} is damaged or is not an XLSX workbook.") from error
     (tab, top), *others = usable
-    if others and any(other.headings == top.headings for _, other in others):
+    if others:
         titles = ", ".join(tab.title for tab, _ in usable)
         raise Refusal(f"{name} lists products on several tabs ({titles}). Put them on one, or import a file for each.")
-    notes = [f"The tab “{other.title}” was not read: only “{tab.title}” was." for other, _ in others]
-    return _sheet(name, top, _tab_rows(name, tab), notes)
+    return _sheet(name, top, _tab_rows(name, tab))
 
 
 def _tab_rows(name: str, tab: Any) -> Iterator[list[Cell]]:

@@ -51,12 +51,19 @@ class _Stager:
         self.reading["has_pictures"] = named_in_sheet or bool(pictures)
         if not named_in_sheet:
             yield from self._photo_rows(pictures, may_create=not sheet)
+            self._note_other_files(sheet)
         if self.options.snapshot:
             if "quantity" not in self.reading["targets"]:
                 raise Refusal("A snapshot needs a sheet with a quantity column.")
             self.reading["warehouses"] = sorted({name for name, _ in self.stock_rows})
             for sku in snapshots.omitted_skus(self.stock_rows, self.groups, self.options.force):
                 yield self._row(sku)
+
+    def _note_other_files(self, sheet: Sheet | None) -> None:
+        names = [entry.name for entry in self.files.offered() if entry.suffix not in PICTURE_SUFFIXES]
+        if others := [name for name in names if not sheet or name != sheet.name]:
+            more = f" and {len(others) - 3:,} more" if len(others) > 3 else ""
+            self.reading["notes"].append(f"Skipped, as neither a sheet nor a photo: {', '.join(others[:3])}{more}.")
 
     def _row(self, sku: str, **fields: Any) -> ImportRow:
         if not 0 < len(sku) <= SKU_LENGTH:
@@ -84,8 +91,7 @@ class _Stager:
                 if place < len(cells) and isinstance(cell := cells[place], str):
                     evidence.see(cell)
             if self.options.snapshot and row.sku:
-                warehouse = _text(cells, places.get("warehouse")) or self.reading["home"]
-                self.stock_rows[warehouse.casefold(), row.group] += 1
+                self._count_stock_row(row, places)
             yield row
         if skipped:
             self.reading["notes"].append(f"Rows of totals, such as row {skipped}, are skipped.")
@@ -94,12 +100,18 @@ class _Stager:
         self.reading["numbers"] = self.options.numbers or (evidence.style if evidence.ambiguous else "")
         self.reading["notes"] += [] if self.options.numbers else evidence.notes()
 
+    def _count_stock_row(self, row: ImportRow, places: dict[str, int]) -> None:
+        """A row with neither a warehouse nor a quantity must not bring the default warehouse into a snapshot."""
+        warehouse = _text(row.cells, places.get("warehouse"))
+        if warehouse or "warehouse" not in places or _text(row.cells, places.get("quantity")):
+            self.stock_rows[(warehouse or self.reading["home"]).casefold(), row.group] += 1
+
     def _match_columns(self, sheet: Sheet) -> list[str]:
         if not sheet.headings:
             raise Refusal(f"{sheet.name} is empty.")
         # Stored before any refusal, so that the manager can correct the matching.
         guessed = [columns.match([heading], self.options.columns)[0] for heading in sheet.headings]
-        self.reading |= {"sheet": sheet.name, "headings": sheet.headings, "targets": guessed, "notes": sheet.notes}
+        self.reading |= {"sheet": sheet.name, "headings": sheet.headings, "targets": guessed}
         targets = self.reading["targets"] = columns.match(sheet.headings, self.options.columns)
         if "sku" not in targets:
             found = ", ".join(heading[:30] for heading in sheet.headings[:12])

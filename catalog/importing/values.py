@@ -17,7 +17,8 @@ SHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL
 NO_VALUE = {"-", "–", "—", "n/a", "na", "null", "none"}
 ROUNDED_CODE = re.compile(r"\d[.,]\d+E\+\d\d", re.IGNORECASE)
 MILLIMETRES = {"mm": 1, "cm": 10, "m": 1000} | dict.fromkeys(["in", "inch", "inches", '"', "′′", "”"], Decimal("25.4"))
-CURRENCY = re.compile(r"([£$€¥]|[a-z]{3})(\s*(/|per ).+)?")
+PACK_UNITS = {"m": Decimal(1), "m2": Decimal(1), "yd": Decimal("0.9144")}
+CURRENCY = re.compile(r"([£$€¥]|[a-z]{3})?(\s*(/|per ).+)?")
 OWN_UNITS = {"weight_gsm": {"gsm", "gm2", "g", "gsqm"}, "rub_count": {"rubs", "cycles", "martindale"}}
 
 _WORDS: dict[str, dict[Any, str]] = {
@@ -80,8 +81,10 @@ def _number(name: str, cell: Cell, style: str, heading_unit: str) -> dict[str, A
     if unit := unit or heading_unit.lower():
         if name.endswith(("_mm", "_cm")) and unit in MILLIMETRES:
             value = value * MILLIMETRES[unit] / MILLIMETRES[name[-2:]]
-        elif name in ("quantity", "pack_size") and key(unit) in CHOICES["unit"]:
-            found = {"unit": CHOICES["unit"][key(unit)]} if name == "quantity" else {}
+        elif name == "quantity" and key(unit) in CHOICES["unit"]:
+            found = {"unit": CHOICES["unit"][key(unit)]}
+        elif name == "pack_size" and (factor := PACK_UNITS.get(CHOICES["unit"].get(key(unit), ""))):
+            value *= factor
         elif not (key(unit) in OWN_UNITS.get(name, ()) or (name == "price" and CURRENCY.fullmatch(unit))):
             raise RowError("is not a number in a unit that suits the column")
     if value < 0:

@@ -87,6 +87,11 @@ document.addEventListener("drop", async (event) => {
   const items = [...event.dataTransfer.items].filter((item) => item.kind === "file");
   const dropped = items.map((item) => [item.webkitGetAsEntry(), item.getAsFile()]);
   button.disabled = true;
-  await Promise.allSettled(dropped.map(([entry, file]) => (entry ? chooseDropped(entry) : choose(file.name, file))));
-  button.disabled = false;
+  try {
+    await Promise.all(dropped.map(([entry, file]) => (entry ? chooseDropped(entry) : choose(file.name, file))));
+    button.disabled = false;
+  } catch {
+    // Going on would import a part of the folder as if it were all.
+    zone.querySelector("strong").textContent = "Some dropped files cannot be read. Reload the page and try again.";
+  }
 });

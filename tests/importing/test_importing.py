@@ -6,8 +6,8 @@ import openpyxl
 import pytest
 from django.core.management import CommandError, call_command
 
-from catalog.importing import jobs, limits
-from catalog.models import Change, Design, Import, Photo, Product, StockLine
+from catalog.importing import batches, jobs, limits
+from catalog.models import Change, Design, Import, IndexJob, Photo, Product, StockLine
 from swatchfinder import demo
 from swatchfinder.demo.stock import COLUMNS, sheet_rows
 from tests.importing.sheets import load, picture, reasons, stock, zipped
@@ -60,6 +60,73 @@ def test_a_snapshot_zeroes_what_it_omits_unless_it_is_short(tmp_path):
     assert [line[3] for line in stock()] == [1, 2, 3, 4, 7]
     load(tmp_path, "sku,lot,bin,quantity\nA,L1,X,5\nA,L2,X,6\n", snapshot=True)
     assert [line[3] for line in stock()] == [5, 0, 6, 0, 7]
+
+
+def test_a_blank_cell_in_a_snapshot_zeroes_nothing(tmp_path):
+    load(tmp_path, LOTS)
+    load(tmp_path, "sku,quantity\nA,\nB,5\n", snapshot=True, force=True)
+    load(tmp_path, "sku,warehouse,lot,quantity\nA,North,L9,7\nA,,,\n", snapshot=True, force=True)
+    assert [line[3] for line in stock()] == [1, 2, 3, 5, 7]
+
+
+def test_a_stray_comma_does_not_shift_cells(tmp_path):
+    job = load(tmp_path, "sku,kind,quantity,bin\nA,tile,12,5,\nB,tile,3,\n")
+    assert "more cells" in reasons(job)
+    load(tmp_path, "sku,kind,quantity,bin\nC,tile,1,X,\nD,tile,2,,\n")
+    assert stock() == [("B", "", "", 3), ("C", "", "X", 1), ("D", "", "", 2)]
+
+
+def test_a_pack_size_is_in_metres(tmp_path):
+    job = load(tmp_path, "sku,pack size,price\nA,50 yd,12.50/m\nB,8 pcs,\n")
+    assert Product.objects.values_list("pack_size", "price").get() == (Decimal("45.72"), Decimal("12.5"))
+    assert job.refused_rows.get().sku == "B"
+
+
+def test_headings_that_differ_in_a_symbol_are_corrected_apart(tmp_path):
+    load(tmp_path, "sku,Price £,Price €\nA,10,12\n", columns={"Price €": "ignore"})
+    assert Product.objects.get().price == 10
+
+
+def test_no_tab_of_products_is_passed_over(tmp_path):
+    book = openpyxl.Workbook()
+    for tab, heading in [(book.active, "width"), (book.create_sheet("Tiles"), "thickness")]:
+        tab.append(["sku", heading])
+        tab.append([heading, 10])
+    book.save(tmp_path / "range.xlsx")
+    assert "several tabs" in jobs.import_path(tmp_path / "range.xlsx").error
+
+
+def test_a_second_run_reports_a_photo_that_still_fails(tmp_path, monkeypatch):
+    (folder := tmp_path / "in").mkdir()
+    (folder / "A.jpg").write_bytes(picture(0))
+    (folder / "B.psd").write_bytes(b"layers")
+    assert "B.psd" in jobs.import_path(folder).reading["notes"][0]
+    IndexJob.objects.update(failed=True)
+
+    def fail_again(methods):
+        assert IndexJob.objects.filter(failed=False, method="surface").update(failed=True, error="Unreadable.")
+
+    monkeypatch.setattr("catalog.management.commands.import.drain", fail_again)
+    with pytest.raises(CommandError, match="1 of the photos"):
+        call_command("import", folder)
+
+
+def test_an_interrupted_command_says_what_to_do_and_a_killed_one_can_be_reverted(tmp_path, monkeypatch, capsys):
+    def first_batch_only(job, *args):
+        if job.done:
+            raise KeyboardInterrupt
+        return batches.run_batch(job, *args)
+
+    (sheet := tmp_path / "in.csv").write_text(LOTS)
+    monkeypatch.setattr(batches, "ROWS", 1)
+    monkeypatch.setattr(jobs, "run_batch", first_batch_only)
+    with pytest.raises(CommandError, match="same command again"):
+        call_command("import", sheet)
+    assert Product.objects.get().sku == "A"
+    Import.objects.update(state=Import.State.RUNNING)
+    call_command("import", "--revert", Import.objects.get().pk)
+    assert "was cut short" in capsys.readouterr().err
+    assert not Product.objects.exists()
 
 
 def test_photos_named_by_sku_make_products(tmp_path):

@@ -10,7 +10,7 @@ from catalog.importing.limits import Refusal
 from catalog.importing.options import Options
 from catalog.indexing.drain import drain
 from catalog.indexing.methods import SURFACE, TITLES
-from catalog.models import Import, ImportProfile, ImportRow, IndexJob, Kind
+from catalog.models import Import, ImportProfile, ImportRow, Kind
 
 SHOWN = 100
 
@@ -36,10 +36,19 @@ class Command(BaseCommand):
         add("--failed-rows", type=Path, metavar="FILE.csv", help="write the refused rows, with reasons")
 
     def handle(self, *args: Any, **given: Any) -> None:
-        if given["revert"] is not None:
-            if given["dry_run"]:
-                raise CommandError("A revert has no dry run.")
-            return self._revert(given["revert"])
+        if given["revert"] is not None and given["dry_run"]:
+            raise CommandError("A revert has no dry run.")
+        for job in jobs.close_killed_commands():
+            self.stderr.write(f"Import {job.pk} of {job.path} was cut short. Import it again to get the rest.")
+        try:
+            if given["revert"] is None:
+                self._import(given)
+            else:
+                self._revert(given["revert"])
+        except KeyboardInterrupt:
+            raise CommandError("Interrupted. What was done is kept: run the same command again to finish.") from None
+
+    def _import(self, given: dict[str, Any]) -> None:
         options = _options(given)
         job = jobs.import_path(Path(given["path"]), options, given["dry_run"])
         try:
@@ -78,10 +87,7 @@ class Command(BaseCommand):
         if not job.reading["has_pictures"] and methods == [SURFACE]:
             return []
         drain(methods)
-        own = job.changes.filter(model="photo").values("object_id")
-        failed = IndexJob.objects.filter(method__in=methods, failed=True, photo__in=own).select_related(
-            "photo__product"
-        )
+        failed = reports.indexing_failures(job, methods)
         for failure in failed:
             self.stderr.write(f"{failure.photo.product.sku}, {failure.photo}: {failure.error}")
         return [f"{len(failed):,} of the photos could not be indexed."] if failed else []
