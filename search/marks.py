@@ -37,9 +37,8 @@ def standing_marks(session: SearchSession, question: str) -> list[Mark]:
 def grade(round: Round, user: User | None, product_id: int, value: float, token: UUID | None = None) -> Mark:
     """Mark a listed product as closer or wrong, for the round's question."""
     session, subject = lock(round.session_id), _listed(round, product_id)
-    same = (
-        mark for mark in standing_marks(session, round.question) if (mark.sku, mark.grade) == (subject["sku"], value)
-    )
+    wanted, standing = (user and user.pk, subject["sku"], value), standing_marks(session, round.question)
+    same = (mark for mark in standing if (mark.user_id, mark.sku, mark.grade) == wanted)
     return next(same, None) or _add(round, user, token, action=Action.GRADE, grade=value, **subject)
 
 
@@ -86,8 +85,8 @@ def lock(session_id: UUID) -> SearchSession:
 @transaction.atomic
 def _end(round: Round, user: User | None, token: UUID | None, action: str, subject: dict[str, Any]) -> Mark:
     session = lock(round.session_id)
-    wanted = (action, subject.get("sku", ""), round.pk)
-    if (ending := session.ending) and (ending.action, ending.sku, ending.round_id) == wanted:
+    wanted = (user and user.pk, action, subject.get("sku", ""), round.pk)
+    if (ending := session.ending) and (ending.user_id, ending.action, ending.sku, ending.round_id) == wanted:
         return ending
     mark = _add(round, user, token, action=action, **subject)
     _sum_up(session)

@@ -79,7 +79,7 @@ def start_from_words(session: SearchSession, words: str, origin: str = Origin.WO
 def start_from_product(session: SearchSession, product: Product, asked: Asked, key: str = "") -> Round:
     """Search with a product's own picture: the one with this key, or else its first."""
     photos = Photo.objects.filter(product=product, role__in=Photo.SEARCHED_ROLES)
-    if not (photo := photos.filter(key=key).first() or photos.first()):
+    if not (photo := min(photos, key=lambda photo: photo.key != key, default=None)):
         raise SearchError(f"{product.sku} has no swatch picture to search with.")
     session.origin, session.product, session.words, session.photo_key = Origin.PRODUCT, product, str(product), photo.key
     features = pictures.describe_catalogue_picture(photo.key, asked.method)

@@ -40,9 +40,8 @@ def audit(request: HttpRequest, not_found: bool = False) -> HttpResponse | Strea
     context = {"form": form, "page": _page(request, sessions), "not_found": not_found}
     if not_found:
         typed = SearchSession.objects.filter(pk__in=sessions.values("pk")).exclude(words="")
-        context["wanted"] = (
-            typed.values(text=Lower("words")).annotate(times=Count("pk")).order_by("-times", "text")[:12]
-        )
+        counted = typed.values(text=Lower("words")).annotate(times=Count("pk"))
+        context["wanted"] = counted.order_by("-times", "text")[:MOST_WANTED]
     return render(request, "search/audit.html", context)
 
 

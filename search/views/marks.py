@@ -8,6 +8,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
+from django_htmx.http import HttpResponseClientRedirect
 
 from search import marks
 from search.forms import MarkForm, checked
@@ -25,6 +26,9 @@ def mark(request: HttpRequest, session_id: UUID, number: int) -> HttpResponse:
     form = MarkForm(request.GET.dict() | request.POST.dict())
     if request.method != "POST":
         return _offer_again(request, round, form)
+    if request.POST.get("author") not in (None, str(request.user.pk)):
+        # Someone else has signed in on a shared phone. The browser keeps the mark until its author is back.
+        return HttpResponseClientRedirect(round.get_absolute_url())
     record = _record(round, staff_member(request), **checked(form))
     if record.action != Mark.Action.GRADE:
         # At once, for the very next search. Should it fail, the session stays due and a worker does it.

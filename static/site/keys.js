@@ -1,9 +1,8 @@
 // Keyboard shortcuts, and handheld scanners, which type a code faster than any person and then press Enter.
-import { find } from "./page.js";
+import { TYPING, find } from "./page.js";
 
 const SCANNER_GAP_MS = 80;
 const SHORTEST_CODE = 3;
-const TYPING = "textarea, select, input:not([type=radio], [type=checkbox], [type=range], [type=file])";
 let burst = "";
 let pause;
 

@@ -5,13 +5,14 @@ import { find, hush, on, renewToken, say } from "./page.js";
 const RETRY_MS = 4000;
 const PATIENCE_MS = 15000;
 const WAITING = "The server cannot be reached. Your marks are kept on this device, and are sent when it is back.";
-const prefix = `mark:${find("#toast").dataset.user}:`;
+const author = () => find("#toast").dataset.user;
+const prefix = () => `mark:${author()}:`;
 let sending = Promise.resolve(true);
 let retry;
 let clock = 0;
 
 function waiting() {
-  const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix()));
   return keys.sort().map((key) => ({ key, ...JSON.parse(localStorage.getItem(key)) }));
 }
 
@@ -88,13 +89,13 @@ on("submit", "[data-mark]", (form, event) => {
   const token = Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
   const mark = {
     url: button?.hasAttribute("formaction") ? button.formAction : form.action,
-    fields: { token, sku: form.elements.sku?.value ?? "" },
+    fields: { token, author: author(), sku: form.elements.sku?.value ?? "" },
     sku: button?.parentElement.dataset.sku,
     grade: button?.dataset.grade,
   };
   clock = Math.max(Date.now(), clock + 1);
   // If storage is blocked or full this throws, and the browser sends the form itself.
-  localStorage.setItem(`${prefix}${clock}:${token}`, JSON.stringify(mark));
+  localStorage.setItem(`${prefix()}${clock}:${token}`, JSON.stringify(mark));
   event.preventDefault();
   paint();
   flush();

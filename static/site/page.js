@@ -1,5 +1,7 @@
 // What the other scripts share.
 
+export const TYPING = "textarea, select, input:not([type=radio], [type=checkbox], [type=range], [type=file])";
+
 export const find = (selector, within = document) => within.querySelector(selector);
 
 // Listens on the document, as htmx replaces the elements themselves.

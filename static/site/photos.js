@@ -1,5 +1,5 @@
 // Takes a photo that is chosen, dropped or pasted, shrinks it, and searches with it.
-import { find, on, say } from "./page.js";
+import { TYPING, find, on, say } from "./page.js";
 
 const SHORT_SIDE = 1440;
 const SMALL_FILE = 600_000;
@@ -56,7 +56,11 @@ on("change", "[type=file]", (input) => input.files.length && searchWith(input.fi
 // Otherwise choosing the same file again, after an error, would be no change.
 on("click", "[type=file]", (input) => (input.value = ""));
 document.addEventListener("htmx:afterRequest", () => (find("#looking").hidden = true));
-document.addEventListener("paste", (event) => receive(event, event.clipboardData));
+document.addEventListener("paste", (event) => {
+  // A spreadsheet copies a cell as text and as a picture of it. In a field, the text is meant.
+  const typing = event.target.matches?.(TYPING) && event.clipboardData.types.includes("text/plain");
+  if (!typing) receive(event, event.clipboardData);
+});
 document.addEventListener("drop", (event) => {
   document.body.classList.remove("dropping");
   receive(event, event.dataTransfer);

@@ -3,11 +3,14 @@ import io
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.contrib.auth.models import Permission
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from catalog.models import Product
+from search.marks import reject_all
 from search.models import Mark, Round, SearchSession
+from search.sessions import new_session, start_from_words
 from tests.people import PASSWORD
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -167,3 +170,28 @@ def test_a_tab_left_open_while_signing_in_again_still_saves_its_mark(visit):
     button(page, "Attach").click()
     expect(page.get_by_role("heading", name="Named")).to_be_visible()
     assert [mark.action for mark in Mark.objects.all()] == ["none", "attach"]
+
+
+def test_a_cell_pasted_from_a_spreadsheet_into_a_field_is_text(visit):
+    page = visit(**DESK)
+    pasted_as_text = page.locator("[name=q]").evaluate(
+        """(field) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", "A-1");
+            clipboardData.items.add(new File(["a picture of the cell"], "image.png"));
+            return field.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+        }"""
+    )
+    assert pasted_as_text
+
+
+@pytest.mark.parametrize("device", [PHONE, DESK], ids=["phone", "desk"])
+def test_the_other_screens_are_accessible(visit, live_server, picker, device):
+    picker.user_permissions.add(Permission.objects.get(codename="view_searchsession"))
+    product = Product.objects.create(sku="A-1", name="Slate", kind="tile")
+    round = start_from_words(new_session(picker), "slate")
+    reject_all(round, picker)
+    page, results, about = visit(**device), round.get_absolute_url(), f"/products/{product.pk}/"
+    for path in (results, f"{results}filters/", about, f"{about}label/", "/audit/", f"/audit/{round.session_id}/"):
+        page.goto(live_server.url + path)
+        assert_accessible(page)

@@ -223,3 +223,19 @@ def test_marks_outlast_a_reindex(client, search, photo):
     mark(client, first, "grade", product=first.shown[1].product_id, grade="-1")
     call_command("reindex")
     assert set(skus(refine(client, first))) == set(skus(first)) - {first.shown[1].sku}
+
+
+def test_a_colleague_who_agrees_leaves_a_mark_of_their_own(client, search, crepe):
+    first = search(q="CR-1")
+    for name in ("first", "second"):
+        client.force_login(User.objects.create_user(name))
+        mark(client, first, "grade", product=crepe.pk, grade="1")
+        mark(client, first, "confirm", product=crepe.pk)
+    assert [row.user_name for row in Mark.objects.all()] == ["first", "first", "second", "second"]
+
+
+def test_a_waiting_mark_is_not_put_down_to_whoever_signs_in_next(client, search, picker, crepe):
+    first = search(q="CR-1")
+    client.force_login(User.objects.create_user("colleague"))
+    assert "HX-Redirect" in mark(client, first, "none", author=picker.pk).headers
+    assert not Mark.objects.exists()
