@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from catalog.indexing.leases import lease
 from catalog.indexing.live import live_version
@@ -52,7 +52,9 @@ def calibration_is_due() -> bool:
 
 def calibrate() -> bool:
     """Queue the sample's simulated views or, once they are all there, fit a version and put it live."""
-    if IndexJob.objects.filter(method__in=[SURFACE, VIEWS], failed=False).exists() or not calibration_is_due():
+    # A photo that was put off, since its file would not open, may wait for ever.
+    awaited = IndexJob.objects.filter(Q(method=SURFACE, error="") | Q(method=VIEWS), failed=False)
+    if awaited.exists() or not calibration_is_due():
         return False
     with lease(MODEL_LEASE) as renew:
         if not renew or not calibration_is_due():

@@ -7,10 +7,10 @@ from tqdm import tqdm
 
 from catalog.indexing.calibration import calibrate, calibration_is_due
 from catalog.indexing.jobs import run_batch
-from catalog.indexing.methods import SURFACE, VIEWS
+from catalog.indexing.methods import SURFACE, VIEWS, extractor
 from catalog.indexing.publishing import refresh_snapshot
 from catalog.indexing.queue import queue_missing
-from catalog.models import IndexJob
+from catalog.models import IndexJob, MethodSwitch
 
 
 def drain(methods: Sequence[str] = (SURFACE,)) -> None:
@@ -18,8 +18,9 @@ def drain(methods: Sequence[str] = (SURFACE,)) -> None:
 
     Raises `ModelUnavailable`. Photos that could not be indexed are left as failed jobs.
     """
+    backfilled = MethodSwitch.objects.filter(method=SURFACE, backfilled=extractor(SURFACE).name).exists()
     for method in methods:
-        if method != SURFACE:
+        if method != SURFACE or not backfilled:
             queue_missing(method)
     _finish(methods, "Indexing")
     if SURFACE not in methods:

@@ -72,7 +72,8 @@ def _yielding_to_uploads(batches: Iterable[Rows], renew: Callable[[], object]) -
     for batch in batches:
         yield batch
         renew()
-        run_batch(IndexJob.Priority.UPLOAD)
+        with suppress(Exception):  # It is reported when the uploads' own step runs, and must not undo this work.
+            run_batch(IndexJob.Priority.UPLOAD)
 
 
 def _discard_all_but(kept: Snapshot) -> None:

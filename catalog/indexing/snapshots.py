@@ -20,7 +20,7 @@ def write_snapshot(
     version: ModelVersion, revision: int, batches: Iterable[Rows], capacity: int, widths: dict[str, int]
 ) -> Snapshot:
     """Store the file and return its row, unsaved. Products changed after `revision` may be missing or stale."""
-    with tempfile.TemporaryDirectory(dir=_local_folder(), prefix="writing-") as folder:
+    with tempfile.TemporaryDirectory(dir=_local_folder(), prefix="writing-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "vectors")
         snapshot_file.write(path, batches, capacity, widths)
         with path.open("rb") as file:

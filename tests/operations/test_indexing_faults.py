@@ -6,12 +6,13 @@ from django.utils import timezone
 
 from benchmarks.rig.processes import wait_until
 from catalog.indexing import jobs, leases
+from catalog.indexing.calibration import calibrate
 from catalog.indexing.drain import drain
-from catalog.indexing.live import live_version
+from catalog.indexing.live import live_index, live_version
 from catalog.indexing.methods import SURFACE
 from catalog.indexing.publishing import publish
 from catalog.indexing.snapshots import discard_damaged_snapshots
-from catalog.models import IndexJob, Lease, ModelVersion, Snapshot
+from catalog.models import Features, IndexJob, Lease, ModelVersion, Snapshot
 from tests.operations.stock import add_plain_product
 
 
@@ -51,3 +52,19 @@ def test_a_snapshot_that_rots_is_discarded_and_built_again(catalogue):
     drain()
 
     assert Snapshot.objects.get().file != sound.file
+
+
+def test_a_file_that_cannot_be_opened_does_not_hold_up_calibration(db):
+    stuck, _ = (add_plain_product(sku).photos.get() for sku in "AB")
+    default_storage.delete(stuck.original.name)
+    default_storage.save(f"{stuck.original.name}/now-a-folder", ContentFile(b""))
+    jobs.run_batch(IndexJob.Priority.UPLOAD)
+    assert calibrate()
+
+
+def test_a_command_describes_the_catalogue_again_after_a_change_of_model(db):
+    add_plain_product("A")
+    jobs.run_batch(IndexJob.Priority.UPLOAD)
+    Features.objects.update(extractor="surface:0")
+    drain()
+    assert len(live_index().index) == 1
