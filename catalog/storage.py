@@ -1,5 +1,6 @@
 """Local file storage in which a file is either whole or absent."""
 
+import filecmp
 import os
 import shutil
 import tempfile
@@ -26,6 +27,10 @@ class AtomicFileStorage(FileSystemStorage):
                 file.flush()
                 os.fsync(file.fileno())
             Path(partial).replace(target)
+        except PermissionError:
+            # Windows does not replace a file that is being read, which matters only if it differs.
+            if not filecmp.cmp(partial, target, shallow=False):
+                raise
         finally:
             Path(partial).unlink(missing_ok=True)
         return name

@@ -1,5 +1,6 @@
 """Runs Celery workers: inside the server, or as processes of their own."""
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -54,7 +55,7 @@ def run_worker(processes: int) -> int:
     """Work until stopped, and return the exit code. The memory transport cannot reach a child process."""
     current_app.steps["consumer"].add(Sweep)
     connections.close_all()
-    pool = "prefork" if settings.REDIS_URL else "solo"
+    pool = "prefork" if settings.REDIS_URL and hasattr(os, "fork") else "solo"
     worker = current_app.Worker(pool=pool, concurrency=processes, quiet=True, redirect_stdouts=False, **OPTIONS)
     worker.start()
     return worker.exitcode or 0

@@ -1,6 +1,7 @@
 """The `swatchfinder` command, which is also `manage.py`."""
 
 import atexit
+import io
 import os
 import shutil
 import sys
@@ -26,6 +27,8 @@ OF_THE_REAL_CATALOGUE = [
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Redirected on Windows, it would fail on most alphabets.
     arguments = sys.argv[1:]
     if arguments[:1] == ["serve"] and "--demo" in arguments:
         _set_apart(str(demo_folder()))

@@ -1,6 +1,7 @@
 """Every setting comes from the environment; docs/deployment.md lists them."""
 
 import os
+import ssl
 from pathlib import Path
 from typing import Any
 
@@ -143,6 +144,9 @@ CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float] = (
     if REDIS_URL
     else {"polling_interval": 0.1}
 )
+if REDIS_URL.startswith("rediss:") and "ssl_" not in REDIS_URL:
+    # Celery would otherwise accept any certificate.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_TASK_DEFAULT_QUEUE = "swatchfinder"

@@ -55,10 +55,13 @@ def fetch_weights() -> bytes:
 
 def _download(afresh: bool) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download
+    import huggingface_hub as hub
 
     try:
-        return Path(hf_hub_download(REPOSITORY, FILENAME, revision=REVISION, force_download=afresh))
+        if afresh or not hub.try_to_load_from_cache(REPOSITORY, FILENAME, revision=REVISION):
+            # One quick try: by itself, a download retries for minutes on a network that leads nowhere.
+            hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, FILENAME, revision=REVISION), token=False)
+        return Path(hub.hf_hub_download(REPOSITORY, FILENAME, revision=REVISION, force_download=afresh, token=False))
     except Exception as error:
         raise ModelUnavailable(
             f"The image model could not be downloaded. On a machine with internet access, save\n  {ADDRESS}\n"
