@@ -1,4 +1,4 @@
-"""What recurs: backups and tidying. It runs beside the workers, so that an hour's backup holds up no upload."""
+"""What recurs: backups, expiry and tidying. It runs beside the workers, so that an hour's backup holds up no upload."""
 
 import logging
 import shutil
@@ -17,6 +17,7 @@ from catalog.indexing.snapshots import discard_damaged_snapshots
 from operations.backups.archive import UNFINISHED, back_up
 from operations.health import show_life
 from operations.models import Chore
+from search.retention import expire_photos
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,7 @@ def run_scheduler() -> None:
 def do_due_chores() -> None:
     _do_if_due(Chore.Name.TIDYING, timedelta(hours=6), _tidy)
     _do_if_due(Chore.Name.SNAPSHOT_CHECK, timedelta(minutes=10), discard_damaged_snapshots)
+    _do_if_due(Chore.Name.PHOTO_EXPIRY, timedelta(hours=1), expire_photos)
     if settings.BACKUP_FOLDER:
         _do_if_due(Chore.Name.BACKUP, timedelta(hours=settings.BACKUP_HOURS), _back_up)
 

@@ -9,6 +9,7 @@ class Chore(models.Model):
         BACKUP = "backup"
         TIDYING = "tidying"
         SNAPSHOT_CHECK = "snapshot-check"
+        PHOTO_EXPIRY = "photo-expiry"
         SET_UP = "set-up"
         WORKER = "worker"
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django import forms
+from django.contrib.auth.models import User
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
@@ -29,6 +30,10 @@ def summarised(sessions: QuerySet[SearchSession]) -> QuerySet[Any]:
     last = Round.objects.filter(session=OuterRef("pk")).order_by("-number")
     columns = {name: Subquery(last.values(name)[:1]) for name in ("question", "verdict", "number")}
     return sessions.select_related("ending").annotate(**columns)
+
+
+def own_searches(user: User) -> QuerySet[Any]:
+    return summarised(SearchSession.objects.filter(user=user).exclude(origin=SearchSession.Origin.TRAINING))
 
 
 def unanswered(sessions: QuerySet[Any]) -> QuerySet[Any]:

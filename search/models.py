@@ -40,6 +40,7 @@ class SearchSession(Record):
         PRODUCT = "product", "More like this"
         WORDS = "words"
         BARCODE = "barcode"
+        TRAINING = "training", "A pair judged in training"
 
     class Outcome(models.TextChoices):
         OPEN = "open"
@@ -155,6 +156,7 @@ class Mark(Record):
     GRADES = {1.0: "Closer", 0.5: "A bit closer", -0.5: "A bit wrong", -1.0: "Wrong"}
 
     round = models.ForeignKey(Round, on_delete=models.CASCADE, related_name="marks")
+    account = models.BigIntegerField(null=True, db_index=True, help_text="The user's id, which outlives the user.")
     action = models.CharField(max_length=10, choices=Action)
     grade = models.FloatField(null=True, blank=True, choices=GRADES)
     product = models.ForeignKey(Product, null=True, blank=True, on_delete=models.SET_NULL, related_name="+")
@@ -174,6 +176,10 @@ class Mark(Record):
     def __str__(self) -> str:
         return f"{self.title} {self.sku}".strip()
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.account = self.user_id
+        super().save(*args, **kwargs)
+
     @property
     def title(self) -> str:
         return self.GRADES[self.grade] if self.grade else self.get_action_display()
@@ -182,8 +188,43 @@ class Mark(Record):
 class Exclusion(Record):
     """A manager's decision that one session, or all of one person's marks, shall teach nothing."""
 
-    session = models.ForeignKey(SearchSession, null=True, blank=True, on_delete=models.CASCADE, related_name="+")
-    excluded_user = models.CharField(max_length=150, blank=True, help_text="As in `Mark.user_name`.")
+    session = models.OneToOneField(SearchSession, null=True, blank=True, on_delete=models.CASCADE, related_name="+")
+    account = models.BigIntegerField(
+        null=True, blank=True, unique=True, help_text="As in `Mark.account`: a name can change, or pass to another."
+    )
+    excluded_user = models.CharField(max_length=150, blank=True, help_text="Their name at the time.")
 
     def __str__(self) -> str:
         return self.excluded_user or f"Search {self.session_id}"
+
+
+class Turn(models.Model):
+    """One item put to one person in training: a past search, or a pair. What it teaches is in its marks alone."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.CASCADE, related_name="+")
+    item = models.CharField(max_length=60, help_text="Names the search, or the question and the pair.")
+    question = models.CharField(max_length=12, choices=Question)
+    round = models.ForeignKey(
+        Round, null=True, on_delete=models.CASCADE, related_name="+", help_text="A pair has one once it is answered."
+    )
+    product = models.ForeignKey(
+        Product, null=True, on_delete=models.CASCADE, related_name="+", help_text="The first of a pair."
+    )
+    photo_key = models.CharField(max_length=32, blank=True)
+    offered = models.JSONField(help_text="Rows of `Shown`.")
+    model_version = models.BigIntegerField(null=True)
+    answered_at = models.DateTimeField(null=True)
+    skipped = models.BooleanField(default=False)
+    marks = models.ManyToManyField(Mark, related_name="turns")
+
+    class Meta:
+        default_permissions = []
+        constraints = [models.UniqueConstraint(fields=["item", "user"], name="one_turn_an_item")]
+        indexes = [models.Index(fields=["user", "answered_at"], name="own_turns")]
+
+    def __str__(self) -> str:
+        return self.item
+
+    @property
+    def shown(self) -> list[Shown]:
+        return [Shown(*row) for row in self.offered]

@@ -1,10 +1,12 @@
 """Keeps each finished session's training examples in step with the marks that stand."""
 
+from collections import defaultdict
+from collections.abc import Container
 from contextlib import suppress
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from catalog.indexing.methods import SURFACE
@@ -13,7 +15,7 @@ from catalog.learning.examples import add_example, set_withdrawn
 from catalog.models import Example
 from retrieval.photos import PhotoError, encode_jpeg
 from search import pictures
-from search.marks import SearchError, lock, standing_marks
+from search.marks import SearchError, lock
 from search.models import Exclusion, Mark, SearchSession
 from search.ranking import Question
 
@@ -22,6 +24,8 @@ SESSIONS_A_STEP = 20
 
 class Answer(NamedTuple):
     products: frozenset[int]
+    rejected: list[str]
+    """Keys of the pictures that were marked wrong, in order."""
     crop: str
 
 
@@ -38,16 +42,18 @@ def teach(session: SearchSession) -> None:
             described[question] = (features, jpeg)
     with transaction.atomic():
         lock(session.pk)
-        if _newest_mark(session) != newest:
-            return  # It is due again, with the later mark.
+        if _newest_mark(session) != newest or _answers(session) != answers:
+            return  # It is due again, with the later mark or exclusion.
         examples = Example.objects.filter(source=session.pk)
-        kept = _reusable(examples, answers)
+        kept = _reusable(examples, answers, replaceable=described.keys())
         set_withdrawn(examples.exclude(pk__in=kept.values()))
         set_withdrawn(examples.filter(pk__in=kept.values()).exclude(extractor=""), False)
         for question, (features, jpeg) in described.items():
             if question not in kept:
-                rejected = [mark.photo_key for mark in standing_marks(session, question) if mark.grade == -1]
-                add_example(str(session.pk), question, features, answers[question].products, jpeg, rejected)
+                products, rejected, _ = answers[question]
+                add_example(str(session.pk), question, features, products, jpeg, rejected, session.photo_key)
+        for question, example in kept.items():
+            examples.filter(pk=example).update(rejected=answers[question].rejected)
         SearchSession.objects.filter(pk=session.pk).update(teach_after=None)
 
 
@@ -71,26 +77,35 @@ def _answers(session: SearchSession) -> dict[str, Answer]:
     marks = Mark.objects.not_undone().filter(round__session=session)
     ending = marks.exclude(action=Mark.Action.GRADE).last()
     heard = marks.filter(Q(action=Mark.Action.GRADE) | Q(pk=ending.pk if ending else 0), product__isnull=False)
-    heard = heard.exclude(user_name__in=Exclusion.objects.exclude(excluded_user="").values("excluded_user"))
-    answers: dict[str, Answer] = {}
+    heard = heard.exclude(Exists(Exclusion.objects.filter(account=OuterRef("account"))))
+    latest: dict[str, dict[int, Mark]] = defaultdict(dict)
+    crops = {}
     for mark in heard.select_related("round").defer("round__ranking"):
         question, confirms = mark.round.question, mark.action != Mark.Action.GRADE
         if question == Question.EXACT and (session.photo_key or not (confirms or mark.grade == -1)):
             continue
         assert mark.product_id
-        earlier, judged = answers[question].products if question in answers else frozenset(), {mark.product_id}
-        accepted = confirms or (mark.grade or 0) > 0
-        answers[question] = Answer(earlier | judged if accepted else earlier - judged, mark.round.crop)
+        latest[question][mark.product_id], crops[question] = mark, mark.round.crop
+    answers = {question: _answer(judged, crops[question]) for question, judged in latest.items()}
     return {question: answer for question, answer in answers.items() if answer.products}
 
 
-def _reusable(examples: QuerySet[Example], answers: dict[str, Answer]) -> dict[str, int]:
-    """The examples, withdrawn and erased ones too, that already say what the marks say."""
+def _answer(latest: dict[int, Mark], crop: str) -> Answer:
+    accepted = frozenset(product for product, mark in latest.items() if mark.grade is None or mark.grade > 0)
+    return Answer(accepted, sorted(mark.photo_key for mark in latest.values() if mark.grade == -1), crop)
+
+
+def _reusable(examples: QuerySet[Example], answers: dict[str, Answer], replaceable: Container[str]) -> dict[str, int]:
+    """The examples, withdrawn and erased ones too, that already say what the marks say.
+
+    Once the photo has expired, one that differs only in its wrong marks is better amended than lost.
+    """
     return {
         example.question: example.pk
-        for example in examples.defer("data").prefetch_related("answers")
-        if example.question in answers
-        and answers[example.question].products == {product.pk for product in example.answers.all()}
+        for example in examples.order_by("-withdrawn", "pk").defer("data").prefetch_related("answers")
+        if (answer := answers.get(example.question))
+        and answer.products == {product.pk for product in example.answers.all()}
+        and (answer.rejected == example.rejected or example.question not in replaceable)
     }
 
 

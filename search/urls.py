@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from search.views import audit, marks, products, rounds, start
+from search.views import audit, marks, products, rounds, start, training
 
 round_patterns = [
     path("", rounds.results, name="round"),
@@ -22,6 +22,7 @@ urlpatterns = [
     path("products/<int:product_id>/alike/", start.more_like_this, name="more-like-this"),
     path("products/<int:product_id>/label/", products.label, name="label"),
     path("products/<int:product_id>/barcode.svg", products.barcode, name="barcode"),
+    path("training/", training.training, name="training"),
     path("audit/", audit.audit, name="audit"),
     path("audit/not-found/", audit.audit, {"not_found": True}, name="not-found"),
     path("audit/<uuid:session_id>/", audit.replay, name="replay"),

@@ -114,6 +114,7 @@ if bucket := env.str("SWATCHFINDER_S3_BUCKET", default=""):
         "OPTIONS": {"bucket_name": bucket, "max_memory_size": 2**25},
     }
 MAX_UPLOAD_BYTES = env.int("SWATCHFINDER_MAX_UPLOAD_GB", default=20) * 2**30
+QUERY_PHOTO_DAYS = env.int("SWATCHFINDER_QUERY_PHOTO_DAYS", default=90)
 
 BACKUP_FOLDER = Path(backups).expanduser() if (backups := env.str("SWATCHFINDER_BACKUPS", default="")) else None
 BACKUP_HOURS = env.float("SWATCHFINDER_BACKUP_HOURS", default=24)

@@ -5,6 +5,7 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("accounts.urls")),
     path("", include("search.urls")),
+    path("admin/learning/", include("search.admin.urls")),
     path("admin/", admin.site.urls),
     path("pictures/", include("catalog.photos.urls")),
 ]

@@ -22,14 +22,16 @@ def add_example(
     answers: Collection[int],
     jpeg: bytes | None = None,
     rejected: Collection[str] = (),
+    photo_key: str = "",
 ) -> Example:
     """Record that these products answered a search; for the exact question, the one that was confirmed.
 
-    `features` are current `surface` features. The picture, if given, lets the example outlive a change of model.
+    `features` are current `surface` features. The picture, or a catalogue picture's key, lets the example outlive a
+    change of model.
     """
     surface = extractor(SURFACE)
     example = Example(source=source, question=question, extractor=surface.name, data=surface.pack(features))
-    example.rejected = sorted(rejected)
+    example.rejected, example.photo_key = sorted(rejected), photo_key
     if jpeg:
         example.picture = default_storage.save(f"examples/{uuid.uuid4().hex}.jpg", ContentFile(jpeg))
     with transaction.atomic():
@@ -60,5 +62,5 @@ def erase(examples: QuerySet[Example]) -> None:
     """Withdraw for good, leaving nothing of the photos."""
     erased = Example.objects.filter(pk__in=list(examples.values_list("pk", flat=True)))
     set_withdrawn(erased)
-    erased.update(extractor="", data=b"")
+    erased.update(extractor="", data=b"", photo_key="")
     forget_pictures(erased)

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 import numpy as np
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
 
 from catalog.indexing.methods import SURFACE, extractor
 from catalog.indexing.vectors import stored_features
-from catalog.models import Example, Photo
+from catalog.models import Example, Features, Photo
 from catalog.models.revisions import touch
 from retrieval.photos import PhotoError, decode
 from retrieval.surface import Lesson
@@ -52,7 +52,10 @@ def read_lessons(examples: QuerySet[Example]) -> list[Lesson]:
 def _describe_afresh() -> None:
     """Bring examples from before a change of model up to date."""
     surface = extractor(SURFACE)
-    for example in Example.objects.filter(withdrawn=False).exclude(extractor=surface.name).exclude(picture=""):
+    outdated = Example.objects.filter(withdrawn=False).exclude(extractor=surface.name)
+    afresh = Features.objects.filter(extractor=surface.name, key=OuterRef("photo_key")).values("data")
+    outdated.filter(Exists(afresh)).update(extractor=surface.name, data=Subquery(afresh))
+    for example in outdated.exclude(picture=""):
         with suppress(PhotoError, FileNotFoundError), example.picture.open() as file:
             example.extractor, example.data = surface.name, surface.pack(surface.compute(decode(file.read()).rgb))
             with transaction.atomic():

@@ -13,6 +13,7 @@ class Example(models.Model):
     picture = models.FileField(
         blank=True, help_text="The part of the photo that was searched with. Never shown to staff."
     )
+    photo_key = models.CharField(max_length=32, blank=True, help_text="The catalogue picture searched with, if any.")
     extractor = models.CharField(max_length=50)
     data = models.BinaryField()
     withdrawn = models.BooleanField(default=False)

@@ -12,8 +12,10 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from search.audit import AuditForm, csv_lines, summarised, unanswered
-from search.models import Mark, Round, SearchSession
+from catalog.models import Example
+from search.audit import AuditForm, csv_lines, own_searches, unanswered
+from search.models import Exclusion, Mark, Round, SearchSession
+from search.ranking import Question
 from search.views.common import staff_member
 from search.views.rounds import PAGE_SIZE
 
@@ -25,7 +27,7 @@ managers_only = permission_required("search.view_searchsession", raise_exception
 
 @require_safe
 def history(request: HttpRequest) -> HttpResponse:
-    sessions = summarised(SearchSession.objects.filter(user=staff_member(request)))
+    sessions = own_searches(staff_member(request))
     return render(request, "search/history.html", {"page": _page(request, sessions)})
 
 
@@ -49,9 +51,16 @@ def audit(request: HttpRequest, not_found: bool = False) -> HttpResponse | Strea
 @managers_only
 def replay(request: HttpRequest, session_id: UUID) -> HttpResponse:
     session = get_object_or_404(SearchSession, pk=session_id)
-    marks = Prefetch("marks", Mark.objects.select_related("undoes", "undone_by"))
+    marks = Prefetch("marks", Mark.objects.select_related("undoes", "undone_by").prefetch_related("turns"))
     rounds = [(round, *_as_shown(round)) for round in session.rounds.prefetch_related(marks)]
-    return render(request, "search/replay.html", {"session": session, "rounds": rounds})
+    taught = set(Example.objects.filter(source=session.pk, withdrawn=False).values_list("question", flat=True))
+    context = {
+        "session": session,
+        "rounds": rounds,
+        "exclusion": Exclusion.objects.filter(session=session).first(),
+        "teaches": [question.label for question in Question if question in taught],
+    }
+    return render(request, "search/replay.html", context)
 
 
 def _as_shown(round: Round) -> tuple[list[Any], list[Any]]:

@@ -4,6 +4,7 @@ import hashlib
 import uuid
 from dataclasses import replace
 
+from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,7 +15,7 @@ from catalog.indexing.queue import backlog
 from catalog.models import Product
 from retrieval.photos import check_size
 from search import sessions
-from search.audit import summarised
+from search.audit import own_searches
 from search.filters import FilterForm, suggestions
 from search.forms import ChoicesForm, WordsForm, checked
 from search.marks import SearchError
@@ -35,7 +36,8 @@ def first_page(request: HttpRequest) -> HttpResponse:
         "filter_form": FilterForm(initial=request.POST.dict()),
         "backlog": backlog(),
         "catalogue_is_empty": not Product.objects.exists(),
-        "recent": summarised(SearchSession.objects.filter(user=staff_member(request)))[:RECENT],
+        "recent": own_searches(staff_member(request))[:RECENT],
+        "photo_days": settings.QUERY_PHOTO_DAYS,
         "token": uuid.uuid4(),
     }
     return render(request, "search/start.html", context)
