@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from statistics import fmean
 
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import BigIntegerField, Exists, OuterRef, QuerySet, Subquery
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 from django.utils import timezone
 
 from search.audit import summarised, unanswered
@@ -77,5 +79,6 @@ def _identified(sessions: QuerySet[SearchSession]) -> QuerySet[SearchSession, tu
         ending__product__isnull=False,
         ending__round__question=Question.EXACT,
     )
-    with_first = identified.annotate(first=Subquery(asked.values("ranking__0__0")[:1]))
+    first = asked.values(product=Cast(KT("ranking__0__0"), BigIntegerField()))
+    with_first = identified.annotate(first=Subquery(first[:1]))
     return with_first.values_list("created_at", "first", "ending__product", "ending__round__number")
