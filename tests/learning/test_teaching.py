@@ -57,6 +57,13 @@ def test_marks_teach_only_their_own_question_and_undone_ones_nothing(picker, pro
     assert standing() == [("design", products[1].pk), ("substitute", chosen)]
     assert search(picker, photo).ranking == exact.ranking
 
+    mark(picker, designs, "confirm", product=products[1].pk)
+    wrong = mark(picker, designs, "grade", product=products[2].pk, grade="-1")
+    work()
+    assert Example.objects.get(question="design", withdrawn=False).rejected == [wrong.photo_key]
+    mark(picker, designs, "undo", mark=wrong.pk)
+    assert Example.objects.get(question="design", withdrawn=False).rejected == []
+
 
 def test_a_version_that_is_no_better_is_stored_but_not_used(picker, manager, catalogue, work):
     before, (source, product) = live(), next(iter(catalogue.items()))
