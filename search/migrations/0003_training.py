@@ -8,7 +8,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('catalog', '0007_training'),
+        ('catalog', '0009_example_photo_key'),
         ('search', '0002_learning'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]

@@ -55,10 +55,21 @@ def doubtful_search(user: User) -> Turn | None:
     return None
 
 
-def doubtful_pair(user: User, question: str) -> Turn | None:
-    """Return, unsaved, the least certain pair around a few random products that nobody has judged."""
+def doubtful_pair(user: User, question: str, before: Turn | None = None) -> Turn | None:
+    """Return, unsaved, the least certain pair that nobody has judged, around a few random products.
+
+    It stays with the product of the turn before while it can: a model is judged on a "yes" against a "no".
+    """
+    if before and before.question == question:
+        same = Photo.objects.searchable().filter(product=before.product, key=before.photo_key)
+        if turn := _least_certain(user, question, list(same[:1])):
+            return turn
+    return _least_certain(user, question, _random_photos())
+
+
+def _least_certain(user: User, question: str, photos: list[Photo]) -> Turn | None:
     best_of_each = []
-    for photo in _random_photos():
+    for photo in photos:
         if pairs := _unasked(user, list(_pairs(photo, question))):
             best_of_each.append(min(pairs, key=lambda pair: pair.certainty))
         if len(best_of_each) == PICTURES_WEIGHED:

@@ -28,9 +28,10 @@ def next_turn(user: User) -> Turn | None:
         if _is_open(waiting):
             return waiting
         waiting.delete()
-    start = answered(user).count() // RUN % len(ROTATION)
+    runs, within_run = divmod(answered(user).count(), RUN)
+    start, before = runs % len(ROTATION), answered(user).first() if within_run else None
     for question in dict.fromkeys(ROTATION[start:] + ROTATION[:start]):
-        if turn := doubtful_search(user) if question == Question.EXACT else doubtful_pair(user, question):
+        if turn := doubtful_search(user) if question == Question.EXACT else doubtful_pair(user, question, before):
             Turn.objects.bulk_create([turn], ignore_conflicts=True)  # Another tab may have drawn the same.
             return Turn.objects.get(user=user, item=turn.item)
     return None
@@ -85,17 +86,16 @@ def _mark(turn: Turn, round: Round, choice: str) -> list[Mark]:
 
 
 def _record_pair(turn: Turn) -> Round:
-    session = SearchSession.objects.create(
-        user=turn.user,
-        origin=SearchSession.Origin.TRAINING,
-        product=turn.product,
-        words=str(turn.product),
-        photo_key=turn.photo_key,
+    """One person's pairs around one picture are rounds of one session, and so make one example."""
+    about = {"user": turn.user, "product": turn.product, "photo_key": turn.photo_key}
+    trained = SearchSession.objects.filter(origin=SearchSession.Origin.TRAINING, **about)
+    session = trained.select_for_update().first() or SearchSession.objects.create(
+        origin=SearchSession.Origin.TRAINING, words=str(turn.product), **about
     )
     return Round.objects.create(
         session=session,
         user=turn.user,
-        number=1,
+        number=session.rounds.count() + 1,
         question=turn.question,
         model_version=turn.model_version,
         verdict=Verdict.POSSIBLE,

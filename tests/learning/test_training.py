@@ -46,9 +46,14 @@ def test_a_pair_teaches_its_own_question_and_undo_asks_again(picker, manager, ca
         change.setattr(surface, "VERSION", "next")
         assert [lesson.question for lesson in read_lessons(Example.objects.all())] == ["design"]
 
+    following = ask(picker)
+    answer(picker, following, "no")
+    assert following.product == turn.product
+    assert Example.objects.get(withdrawn=False).rejected == [following.shown[0].key]
+
     ask(picker)
     picker.post("/training/", {"undo": turn.pk})
-    assert (ask(picker), standing(), Mark.objects.count()) == (turn, [], 2)
+    assert (ask(picker), standing(), Mark.objects.count()) == (turn, [], 3)
     answer(picker, turn, "no")
     assert standing() == []
 
