@@ -30,9 +30,20 @@ def containing(model: type[Model], columns: Sequence[str], *texts: str) -> Q:
         found &= functools.reduce(operator.or_, (Q(**{f"{column}__icontains": text}) for column in columns))
     if not looked_up:
         return found
-    index, phrases = f"{model._meta.db_table}_text", (text.replace('"', '""') for text in looked_up)
-    query = " AND ".join(f'{{{" ".join(columns)}}}: "{phrase}"' for phrase in phrases)
-    return found & Q(pk__in=RawSQL(f"SELECT rowid FROM {index} WHERE {index} MATCH %s", [query]))
+    return found & _matching(model, columns, looked_up, " AND ")
+
+
+def containing_any(model: type[Model], columns: Sequence[str], texts: Sequence[str]) -> Q:
+    """Match the rows that hold one of the texts, none of which is shorter than `TRIGRAM`."""
+    if connection.vendor == "sqlite":
+        return _matching(model, columns, texts, " OR ")
+    return functools.reduce(operator.or_, (containing(model, columns, text) for text in texts))
+
+
+def _matching(model: type[Model], columns: Sequence[str], texts: Sequence[str], joiner: str) -> Q:
+    index, phrases = f"{model._meta.db_table}_text", (text.replace('"', '""') for text in texts)
+    query = joiner.join(f'{{{" ".join(columns)}}}: "{phrase}"' for phrase in phrases)
+    return Q(pk__in=RawSQL(f"SELECT rowid FROM {index} WHERE {index} MATCH %s", [query]))
 
 
 def install(using: str, **kwargs: Any) -> None:

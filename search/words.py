@@ -10,6 +10,9 @@ from catalog.models import Design, Product, StockLine
 
 WORD_FIELDS = (*text_index.PRODUCT_WORDS, "kind", "pattern", "finish", "size")
 MOST_WORDS = 12
+LONGEST_RESPELLED = 16
+ACCENTED = {"a": "áàâãä", "c": "ç", "e": "éèêë", "i": "íìîï", "n": "ñ", "o": "óòôõö", "u": "úùûü"}
+UNACCENTED = {ord(accented): letter for letter, forms in ACCENTED.items() for accented in forms}
 
 
 def by_code(code: str) -> Product | None:
@@ -33,7 +36,21 @@ def named(words: str) -> Q:
 
 def _having(word: str) -> Q:
     designs = Design.objects.filter(_indexed(Design, ["name"], word))
-    return _indexed(Product, WORD_FIELDS, word) | Q(design__in=designs.values("pk"))
+    found = _indexed(Product, WORD_FIELDS, word) | Q(design__in=designs.values("pk"))
+    if word.isalpha() and text_index.TRIGRAM <= len(word) <= LONGEST_RESPELLED:
+        found |= text_index.containing_any(Product, ["name", "colour"], _spellings(word))
+    return found
+
+
+def _spellings(word: str) -> list[str]:
+    """The word without accents, with any one, and with every e acute: so "crepe" finds crêpe, and "devore" dévoré."""
+    plain = word.lower().translate(UNACCENTED)
+    with_one = [
+        plain[:place] + accented + plain[place + 1 :]
+        for place, letter in enumerate(plain)
+        for accented in ACCENTED.get(letter, "")
+    ]
+    return [plain, plain.replace("e", "é"), *with_one]
 
 
 def _indexed(model: type[Model], fields: Sequence[str], text: str) -> Q:

@@ -134,7 +134,7 @@ def crepe(db):
     return product
 
 
-@pytest.mark.parametrize("words", ["cr-1", "0036000291452", "carreaux CRÊPE"])
+@pytest.mark.parametrize("words", ["cr-1", "0036000291452", "carreaux CRÊPE", "crepe", "crépe cárreaux"])
 def test_a_sku_a_barcode_or_words_find_a_product(search, crepe, words):
     Product.objects.create(sku="OTHER", kind="tile")
     assert skus(search(q=words)) == ["CR-1"]
