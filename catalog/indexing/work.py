@@ -16,6 +16,8 @@ from catalog.indexing.bell import ring
 log = logging.getLogger(__name__)
 
 REST_AFTER_ERROR_SECONDS = 10
+REST_PER_SECOND_WASTED = 10
+"""A long fit that fails every time must not keep a core, and the steps behind it, busy."""
 
 
 class Urgency(IntEnum):
@@ -49,13 +51,15 @@ def take_step() -> bool:
     for step in _steps:
         if time.monotonic() < step.resting_until:
             continue
+        started = time.thread_time()
         try:
             if step.run():
                 return True
         except Exception:
             # One broken step, such as a missing model, must not hold up the others.
             log.exception("Background work failed and will be tried again.")
-            step.resting_until = time.monotonic() + REST_AFTER_ERROR_SECONDS
+            wasted = time.thread_time() - started
+            step.resting_until = time.monotonic() + max(REST_AFTER_ERROR_SECONDS, REST_PER_SECOND_WASTED * wasted)
     return False
 
 
