@@ -24,8 +24,11 @@ def read_codes(rgb: np.ndarray, thorough: bool) -> list[str]:
     return [code.text for code in sorted(found, key=off_centre) if code.text.isprintable()]
 
 
+def is_linear(text: str) -> bool:
+    return text.isascii() and len(text) <= LONGEST_LINEAR_CODE
+
+
 def draw_code(text: str) -> str:
     """Return SVG: Code 128, which every scanner reads, or a QR code for text that would not fit in one."""
-    linear = text.isascii() and len(text) <= LONGEST_LINEAR_CODE
-    code = zxingcpp.create_barcode(text, Format.Code128 if linear else Format.QRCode)
+    code = zxingcpp.create_barcode(text, Format.Code128 if is_linear(text) else Format.QRCode)
     return zxingcpp.write_barcode_to_svg(code, scale=4)

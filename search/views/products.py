@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import own_warehouse
 from catalog.models import Product
-from search.barcodes import draw_code
+from search.barcodes import draw_code, is_linear
 from search.cards import product_card
 
 
@@ -23,7 +23,8 @@ def label(request: HttpRequest, product_id: int) -> HttpResponse:
     card = product_card(get_object_or_404(Product, pk=product_id), own_warehouse(request.user))
     lots = {str(lot.lines[0].pk): lot for lot in card.lots if lot.name}
     chosen = request.GET.get("lot", next(iter(lots)) if len(lots) == 1 else "")
-    return render(request, "search/label.html", {"card": card, "lots": lots, "chosen": chosen, "lot": lots.get(chosen)})
+    context = {"card": card, "lots": lots, "chosen": chosen, "lot": lots.get(chosen)}
+    return render(request, "search/label.html", context | {"linear": is_linear(card.shown.sku)})
 
 
 @require_safe

@@ -195,3 +195,10 @@ def test_the_other_screens_are_accessible(visit, live_server, picker, device):
     for path in (results, f"{results}filters/", about, f"{about}label/", "/audit/", f"/audit/{round.session_id}/"):
         page.goto(live_server.url + path)
         assert_accessible(page)
+
+
+def test_a_label_prints_on_one_small_sticker(visit, live_server):
+    product = Product.objects.create(sku="FB-101-01", name="A very long name for a fabric " * 3, kind="fabric")
+    page = visit(**DESK)
+    page.goto(f"{live_server.url}/products/{product.pk}/label/")
+    assert page.pdf(width="62mm", height="29mm").count(b"/Type /Page\n") == 1
