@@ -17,20 +17,33 @@ class Vouching:
     trust: float
     """What likeness through neighbours is worth beside direct likeness."""
 
-    def __call__(self, query: np.ndarray, vectors: np.ndarray, cosines: np.ndarray) -> np.ndarray:
+    def lift(self, query: np.ndarray, vectors: np.ndarray, cosines: np.ndarray) -> np.ndarray:
         """Return the (n,) cosines, each raised where the picture lies among the same neighbours as the query."""
-        if len(cosines) < 4 * NEIGHBOURS:
-            return cosines
-        best = np.argsort(-cosines, kind="stable")[: self.considered]
-        points = np.vstack([query, vectors[best]])
-        for _ in range(PASSES):
-            likeness = points @ points.T
-            least = np.maximum(np.partition(likeness, -NEIGHBOURS, axis=1)[:, -NEIGHBOURS], self.least)
-            points = (likeness * likeness * (likeness >= least[:, None])) @ points
-            points /= np.linalg.norm(points, axis=1, keepdims=True) + 1e-12
-        raised = cosines.copy()
-        raised[best] = np.maximum(cosines[best], self.trust * (points[1:] @ points[0]))
-        return raised
+        lifted = cosines.copy()
+        if len(best := self._best(cosines)):
+            points = np.vstack([query, vectors[best]])
+            for _ in range(PASSES):
+                points = self._links(points) @ points
+                points /= np.linalg.norm(points, axis=1, keepdims=True) + 1e-12
+            lifted[best] = np.maximum(cosines[best], self.trust * (points[1:] @ points[0]))
+        return lifted
+
+    def share(self, vectors: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        """Return the (n,) scores, each averaged with its neighbours'."""
+        shared = scores.copy()
+        if len(best := self._best(scores)):
+            links = self._links(vectors[best])
+            shared[best] = links @ scores[best] / (links.sum(axis=1) + 1e-12)
+        return shared
+
+    def _best(self, scores: np.ndarray) -> np.ndarray:
+        """In a small catalogue every picture would be every other's neighbour, so none takes part."""
+        return np.argsort(-scores, kind="stable")[: self.considered if len(scores) >= 4 * NEIGHBOURS else 0]
+
+    def _links(self, points: np.ndarray) -> np.ndarray:
+        likeness = points @ points.T
+        least = np.maximum(np.partition(likeness, -NEIGHBOURS, axis=1)[:, -NEIGHBOURS], self.least)
+        return likeness * likeness * (likeness >= least[:, None])
 
 
 AMONG_DESIGNS = Vouching(considered=400, least=0, trust=0.4)

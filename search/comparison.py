@@ -10,9 +10,8 @@ from retrieval.descriptors import DESCRIPTORS
 from retrieval.feedback import FEEDBACK
 from retrieval.feedback.base import Evidence
 from retrieval.index import Rows, best_of_each_product
-from retrieval.neighbours import AMONG_DESIGNS, AMONG_TWINS
 from retrieval.shortlist import Surroundings
-from retrieval.space import COSINE
+from retrieval.surface.scoring import score
 from retrieval.surface.verdict import LEADERS
 
 
@@ -46,20 +45,9 @@ class SurfaceComparison:
             rows = rows.take(~rows.confirmed)
         if not len(rows):
             return Scored(rows, np.zeros(0), complete)
-        vectors = self._joined(rows.parts)
-        cosines = unmarked = vectors @ evidence.query
-        if self._question == "exact":
-            unmarked = AMONG_TWINS(evidence.query, vectors, cosines) - rows.handicaps
-            # Twins only order the runners-up: first place goes by direct likeness.
-            first = (cosines - rows.handicaps).argmax()
-            unmarked[first] = unmarked.max() + (1e-4 if unmarked.argmax() != first else 0)
-        elif self._question == "design":
-            unmarked = AMONG_DESIGNS(evidence.query, vectors, cosines)
-        if feedback == "none" or not len(evidence.grades):
-            return Scored(rows, unmarked, complete)
-        scores = FEEDBACK[feedback].score(evidence, vectors, COSINE)
-        # The default's scores are on the scale of cosines, so what improved the first ranking carries over.
-        return Scored(rows, scores + (unmarked - cosines) if feedback == "default" else scores, complete)
+        return Scored(
+            rows, score(self._question, evidence, feedback, self._joined(rows.parts), rows.handicaps), complete
+        )
 
     def verdict(self, features: np.ndarray, query: np.ndarray, rows: Rows) -> tuple[str, int]:
         """Judge the photo against the catalogue's own pictures. Return the verdict and the product that it is about."""

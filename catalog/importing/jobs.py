@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import F, Max
 from django.utils import timezone
 from tqdm import tqdm
@@ -157,7 +157,12 @@ def _attempt(job: Import, renew: Callable[[], object]) -> None:
         _give_up(job, f"The work failed {MAX_ATTEMPTS} times at the same place. The server's log has the cause.")
     else:
         Import.objects.filter(pk=job.pk).update(attempts=F("attempts") + 1)
-        _advance(job, renew, time.monotonic() + STEP_SECONDS)
+        try:
+            _advance(job, renew, time.monotonic() + STEP_SECONDS)
+        except (OSError, OperationalError):
+            # A full disk or a database that is away is no fault of the import's: it waits for as long as that lasts.
+            Import.objects.filter(pk=job.pk).update(attempts=job.attempts)
+            raise
 
 
 def _finish_here(job: Import, renew: Callable[[], object]) -> None:

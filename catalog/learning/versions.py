@@ -1,5 +1,6 @@
 """Tries new examples, and adopts a version that has learned from them only if it is better."""
 
+import logging
 from collections.abc import Callable
 from datetime import timedelta
 
@@ -13,6 +14,8 @@ from catalog.indexing.work import wake_worker
 from catalog.learning.lessons import read_lessons
 from catalog.models import Example, ModelVersion
 from retrieval import surface
+
+log = logging.getLogger(__name__)
 
 FEWEST_EXAMPLES = 10
 MOST_EXAMPLES = 3000
@@ -76,6 +79,7 @@ def _try_examples(version: ModelVersion, sample: surface.Sample, renew: Callable
         current = [lesson for lesson in proposed if lesson.id in known]
         if len(proposed) >= max(FEWEST_EXAMPLES, len(current) + 1):
             trial = surface.try_lessons(sample, question, current, proposed)
+            log.info("Learning for the %s question: %s", question, trial)
             version.trials[question] = trial._asdict()
             current = proposed if trial.passed else current
         kept += [lesson.id for lesson in current]

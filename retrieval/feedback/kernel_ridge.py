@@ -6,7 +6,7 @@ from retrieval.feedback.base import Evidence
 from retrieval.space import Space, cosine
 
 SHARPNESS = 2.0
-RIDGE = 0.1
+RIDGE = 0.3
 
 
 def kernel_ridge(evidence: Evidence, candidates: np.ndarray, space: Space) -> np.ndarray:

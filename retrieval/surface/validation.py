@@ -11,8 +11,8 @@ from retrieval.surface.specimens import DESIGN_PHOTOS, Sample
 from retrieval.surface.views import PHOTOS
 
 FOLDS = 3
-HARM_TOLERATED = 1.0
-"""Points that products without history may lose."""
+HARM_TOLERATED = 0.01
+"""The share of their answers that products without history may lose."""
 LEADING = 20
 """For look-alikes, a picture is found if it is among so many: learning rightly brings its family closer."""
 
@@ -51,9 +51,15 @@ def try_lessons(sample: Sample, question: str, current: Sequence[Lesson], propos
     others = [
         _found(taught(lessons), sample, unseen_photos, without_history, leading) for lessons in (current, proposed)
     ]
-    better = gains.mean() > gains.std() / len(gains) ** 0.5
-    passed = bool(better and others[1] >= others[0] - HARM_TOLERATED)
-    return Trial(len(gains), 100 * float(np.mean(before)), 100 * float(np.mean(after)), others[0], others[1], passed)
+    change = others[1] - others[0]
+    passed = gains.mean() > _chance(gains) and change.mean() + _chance(change) >= -HARM_TOLERATED
+    means = [100 * float(np.mean(scores)) for scores in (before, after, *others)]
+    return Trial(len(gains), means[0], means[1], means[2], means[3], bool(passed))
+
+
+def _chance(changes: np.ndarray) -> float:
+    """How far their mean may stray by luck alone: its standard error."""
+    return float(changes.std() / len(changes) ** 0.5)
 
 
 def _teacher(sample: Sample, question: str) -> tuple[Callable[[Sequence[Lesson]], Embed], np.ndarray]:
@@ -69,10 +75,11 @@ def _teacher(sample: Sample, question: str) -> tuple[Callable[[Sequence[Lesson]]
     return lambda lessons: blend(exact, colour_share(lessons, question, exact, sample)), unseen
 
 
-def _found(embed: Embed, sample: Sample, photos: np.ndarray, which: np.ndarray, leading: int) -> float:
+def _found(embed: Embed, sample: Sample, photos: np.ndarray, which: np.ndarray, leading: int) -> np.ndarray:
+    """Return 1 for each photo that finds its product, and 0 for each that does not."""
     if not which.any():
-        return 100.0
+        return np.ones(1)
     asked = np.repeat(sample.products[which], photos.shape[1])
     cosines = embed(photos[which].reshape(len(asked), -1)) @ embed(sample.pictures).T
     best = sample.products[np.argsort(-cosines, axis=1)[:, :leading]]
-    return 100 * float((best == asked[:, None]).any(axis=1).mean())
+    return (best == asked[:, None]).any(axis=1).astype(float)

@@ -92,10 +92,10 @@ def test_relevance_is_one_minus_the_height_where_the_sets_cross():
 
 
 def test_the_default_is_kernel_ridge_regression_on_cosines():
-    # The photo and one wrong mark at right angles: the kernel is [[1.1, k], [k, 1.1]], with targets 1 and 0.
+    # The photo and one wrong mark at right angles: the kernel is [[1.3, k], [k, 1.3]], with targets 1 and 0.
     k = np.exp(-2)
     scores = FEEDBACK["default"].score(evidence((1, 0), [(0, 1)], [-1]), np.eye(2), COSINE)
-    assert_allclose(scores, np.array([1.1 - k * k, 1.1 * k - k]) / (1.1**2 - k * k))
+    assert_allclose(scores, np.array([1.3 - k * k, 1.3 * k - k]) / (1.3**2 - k * k))
 
 
 def test_the_default_does_not_depend_on_a_spaces_units():

@@ -114,7 +114,7 @@ def test_a_familys_odd_one_out_overtakes_strangers():
     query, odd_one = unit(axes[0] + 0.1 * axes[1]), unit(axes[1] - 0.05 * axes[0])
     vectors = np.vstack([odd_one, family, strangers])
     assert (vectors @ query)[0] < (strangers @ query).max()
-    raised = AMONG_DESIGNS(query, vectors, vectors @ query)
+    raised = AMONG_DESIGNS.lift(query, vectors, vectors @ query)
     assert (raised > raised[0]).sum() < ((vectors @ query) > (vectors @ query)[0]).sum() / 1.5
 
 
