@@ -1,6 +1,7 @@
 """Decides whether more lessons make a better model, on searches that the fit has not seen."""
 
 from collections.abc import Callable, Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +54,7 @@ def try_lessons(sample: Sample, question: str, current: Sequence[Lesson], propos
     ]
     change = others[1] - others[0]
     passed = gains.mean() > _chance(gains) and change.mean() + _chance(change) >= -HARM_TOLERATED
-    means = [100 * float(np.mean(scores)) for scores in (before, after, *others)]
+    means = [100 * fmean(scores) for scores in (before, after, others[0], others[1])]
     return Trial(len(gains), means[0], means[1], means[2], means[3], bool(passed))
 
 
