@@ -15,6 +15,7 @@ class CatalogConfig(AppConfig):
         from catalog.indexing.work import Urgency, register
         from catalog.learning import versions
         from catalog.models import IndexJob
+        from catalog.photos import quality
 
         post_migrate.connect(text_index.install, sender=self)
         register(Urgency.UPLOADS, partial(jobs.run_batch, IndexJob.Priority.UPLOAD))
@@ -27,5 +28,6 @@ class CatalogConfig(AppConfig):
         register(Urgency.CALIBRATION, partial(jobs.run_batch, IndexJob.Priority.CALIBRATION))
         register(Urgency.CALIBRATION, calibration.calibrate)
         register(Urgency.HOUSEKEEPING, likeness.compare_photos)
+        register(Urgency.HOUSEKEEPING, quality.judge_photos)
         register(Urgency.LEARNING, versions.learn)
         register(Urgency.PUBLISHED_METHODS, partial(jobs.run_batch, IndexJob.Priority.PUBLISHED))

@@ -9,7 +9,7 @@ from django.db import models
 
 from catalog.models import Change, Product
 
-UNRECORDED = {"id", "counted_at", "created_at", "added_at", "added_by", "original", "key", "width", "height"}
+UNRECORDED = {"id", "counted_at", "created_at", "added_at", "added_by", "original", "key", "width", "height", "blurred"}
 EXTRA = "extra: "
 
 Values = dict[str, Any]

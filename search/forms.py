@@ -3,8 +3,8 @@ from typing import Any
 from django import forms
 
 from catalog.indexing.methods import TITLES, enabled_methods
+from catalog.photos.forms import CropEdges
 from retrieval.feedback import FEEDBACK
-from retrieval.photos import Crop
 from search.marks import SearchError
 from search.models import Mark
 from search.ranking import Question
@@ -37,21 +37,14 @@ class WordsForm(forms.Form):
     q = forms.CharField(label="Words", max_length=200, required=False)
 
 
-class CropForm(forms.Form):
-    """The edges, in per cent from the left and the top."""
-
-    left = forms.FloatField(min_value=0, max_value=100)
-    top = forms.FloatField(min_value=0, max_value=100)
-    right = forms.FloatField(min_value=0, max_value=100)
-    bottom = forms.FloatField(min_value=0, max_value=100)
-
+class CropForm(CropEdges):
     @classmethod
     def showing(cls, crop: str) -> "CropForm":
-        return cls(initial={edge: f"{100 * share:g}" for edge, share in Crop.parse(crop)._asdict().items()})
+        return cls(initial=cls.edges_of(crop))
 
     def crop(self) -> str:
-        edges = checked(self)
-        return str(Crop.parse(",".join(str(edges[edge] / 100) for edge in Crop._fields)))
+        checked(self)
+        return self.cleaned_crop()
 
 
 class MarkForm(forms.Form):

@@ -13,16 +13,26 @@ from catalog.admin.lists import LongListAdmin, thumbnail
 from catalog.admin.product_filters import matching
 from catalog.admin.recording import ChangesOnlyForm, RecordedAdmin
 from catalog.models import Photo, Product
+from catalog.photos.forms import CropEdges
 from catalog.photos.renditions import read_picture
 from retrieval.photos import Crop, PhotoError, encode_jpeg
 
 
-class PhotoForm(ChangesOnlyForm):
-    def clean_crop(self) -> str:
+class PhotoForm(ChangesOnlyForm, CropEdges):
+    def __init__(self, *args: Any, instance: Photo, **kwargs: Any) -> None:
+        super().__init__(*args, instance=instance, initial=self.edges_of(instance.crop), **kwargs)
+
+    def clean(self) -> dict[str, Any]:
+        if "whole" in self.data or set(Crop._fields) & set(self.changed_data):
+            self.instance.crop = self._usable_crop()
+        return super().clean()
+
+    def _usable_crop(self) -> str:
+        if set(Crop._fields) & set(self.errors):
+            raise forms.ValidationError("Each edge of the crop is a number from 0 to 100.")
         try:
-            crop = str(Crop.parse(self.cleaned_data["crop"]))
-            if crop != self.instance.crop:
-                read_picture(Photo(original=self.instance.original, crop=crop))
+            crop = "" if "whole" in self.data else self.cleaned_crop()
+            read_picture(Photo(original=self.instance.original, crop=crop))
         except PhotoError as error:
             raise forms.ValidationError(str(error)) from error
         except FileNotFoundError as error:
@@ -38,7 +48,7 @@ class PhotoAdmin(RecordedAdmin, LongListAdmin):
     list_filter = ["role"]
     ordering = ["-pk"]
     search_fields = ["product__sku"]
-    fields = ["crop", "role", "product", "pixels", "added_by", "added_at"]
+    fields = ["role", "product", "blurred", "pixels", "added_by", "added_at"]
     readonly_fields = ["pixels", "added_by", "added_at"]
     autocomplete_fields = ["product"]
 
@@ -48,10 +58,6 @@ class PhotoAdmin(RecordedAdmin, LongListAdmin):
 
     def pixels(self, photo: Photo) -> str:
         return f"{photo.width} × {photo.height}"
-
-    def get_form(self, *args: Any, **kwargs: Any) -> Any:
-        help_texts = {"crop": "Left, top, right and bottom, from 0 to 1. Blank is the whole picture."}
-        return super().get_form(*args, help_texts=help_texts, **kwargs)
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
         products = matching(Product.objects.all(), search_term)

@@ -49,12 +49,23 @@ class ProductForm(ChangesOnlyForm):
         return {name: value for name, value in extra.items() if value != ""}
 
 
-class PhotoInline(admin.TabularInline):
+class RowFormSet(forms.BaseInlineFormSet):
+    def add_fields(self, form: Any, index: int | None) -> None:
+        """Name each field for screen readers, as a table's rows have no labels."""
+        super().add_fields(form, index)
+        for field in form.fields.values():
+            field.widget.attrs["aria-label"] = field.label or False
+
+
+class RowInline(admin.TabularInline):
+    form, formset, extra = ChangesOnlyForm, RowFormSet, 0
+
+
+class PhotoInline(RowInline):
     model = Photo
-    form = ChangesOnlyForm
     fields = ["picture", "role"]
     readonly_fields = ["picture"]
-    extra = max_num = 0
+    max_num = 0
 
     @admin.display(description="Photo")
     def picture(self, photo: Photo) -> str:
@@ -69,20 +80,17 @@ class StockLineForm(ChangesOnlyForm):
             self.fields["warehouse"].initial = Warehouse.default().pk
 
 
-class StockInline(admin.TabularInline):
+class StockInline(RowInline):
     model = StockLine
     form = StockLineForm
     verbose_name_plural = "stock"
     fields = ["warehouse", "lot", "bin", "quantity", "unit", "shade", "calibre", "counted_at"]
     readonly_fields = ["counted_at"]
-    extra = 0
 
     def formfield_for_dbfield(self, db_field: Any, request: Any, **kwargs: Any) -> Any:
         # A plain menu: the buttons that edit the warehouse itself crowd every row.
         return db_field.formfield() if db_field.is_relation else super().formfield_for_dbfield(db_field, request)
 
 
-class BarcodeInline(admin.TabularInline):
+class BarcodeInline(RowInline):
     model = Barcode
-    form = ChangesOnlyForm
-    extra = 0

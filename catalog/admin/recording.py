@@ -36,7 +36,7 @@ class ChangesOnlyForm(forms.ModelForm):
     def clean(self) -> dict[str, Any]:
         super().clean()
         for name, field in self.fields.items():
-            if field.show_hidden_initial and name not in self.changed_data:
+            if field.show_hidden_initial and name not in self.changed_data and hasattr(self.instance, name):
                 self.cleaned_data[name] = getattr(self.instance, name)
         return self.cleaned_data
 

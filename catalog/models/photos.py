@@ -37,6 +37,9 @@ class Photo(Indexed):
     key = models.CharField(max_length=32, db_index=True, editable=False, help_text="Names the content and the crop.")
     width = models.PositiveIntegerField(editable=False)
     height = models.PositiveIntegerField(editable=False)
+    blurred = models.BooleanField(
+        null=True, blank=True, help_text="Judged in the background. Choose No if the material itself is soft."
+    )
     added_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, null=True, editable=False, on_delete=models.SET_NULL, related_name="+"
     )
@@ -46,6 +49,7 @@ class Photo(Indexed):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(fields=["id"], name="photos_to_judge", condition=models.Q(blurred=None))]
 
     def __str__(self) -> str:
         return self.filename or f"Photo {self.pk}"

@@ -6,11 +6,14 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from catalog.facets import newest_id
 from catalog.indexing.methods import SURFACE
 from catalog.models import IndexJob, Photo, Product, Revision, Touch
-from retrieval.photos import Picture
+from catalog.models.revisions import touch
+from catalog.photos.renditions import read_picture
+from retrieval.photos import PhotoError, Picture
 from retrieval.sharpness import is_blurred
 
 SMALLEST_USEFUL_SIDE = 200
 FEW = 2000
+JUDGED_A_STEP = 16
 
 
 def weakness(picture: Picture) -> str:
@@ -20,10 +23,25 @@ def weakness(picture: Picture) -> str:
     return "looks blurred. A sharp photo is found more reliably." if is_blurred(picture.rgb) else ""
 
 
+def judge_photos() -> bool:
+    """Find out which of a few new photos are blurred. It is done in the background, so that no import waits for it."""
+    photos = list(Photo.objects.filter(blurred=None)[:JUDGED_A_STEP])
+    for photo in photos:
+        try:
+            blurred = is_blurred(read_picture(photo).rgb)
+        except (PhotoError, FileNotFoundError):
+            blurred = False  # Indexing reports it.
+        Photo.objects.filter(pk=photo.pk, key=photo.key, blurred=None).update(blurred=blurred)
+        if blurred:
+            touch([photo.product_id])
+    return bool(photos)
+
+
 def lacking_a_usable_photo() -> Q:
-    """A filter on products. A usable photo is searched, is not tiny, and has not failed to be indexed."""
+    """A filter on products. A usable photo is searched, is neither tiny nor blurred, and has not failed indexing."""
     usable = Photo.objects.filter(
         ~Exists(IndexJob.objects.filter(photo=OuterRef("pk"), method=SURFACE, failed=True)),
+        ~Q(blurred=True),
         product=OuterRef("pk"),
         role__in=Photo.SEARCHED_ROLES,
         width__gte=SMALLEST_USEFUL_SIDE,

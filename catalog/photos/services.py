@@ -11,8 +11,10 @@ from django.db import transaction
 
 from catalog.indexing.queue import queue_photos
 from catalog.models import IndexJob, Photo, Product
+from catalog.models.revisions import touch
 from catalog.photos.renditions import read_picture
 from retrieval.photos import WHOLE, Crop, decode
+from retrieval.sharpness import is_blurred
 
 
 def picture_key(sha256: str, crop: Crop) -> str:
@@ -65,6 +67,8 @@ def update_photo(photo: Photo) -> None:
     if key != photo.key:
         picture = read_picture(photo)
         photo.key, photo.width, photo.height = key, picture.width, picture.height
+        photo.blurred = is_blurred(picture.rgb)
     with transaction.atomic():
         photo.save()
+        touch([photo.product_id])  # `blurred` is not logged by itself, and the list to photograph depends on it.
         queue_photos([photo], IndexJob.Priority.UPLOAD)

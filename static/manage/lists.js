@@ -12,3 +12,12 @@ if (filters && matchMedia("(max-width: 767px)").matches) {
   filters.parentElement.prepend(fold);
   fold.append(filters);
 }
+
+document.querySelector("#searchbar")?.setAttribute("aria-label", "Search");
+
+// Django's autocomplete hides the labelled menu behind parts that have no name.
+window.django?.jQuery?.(() => {
+  for (const menu of document.querySelectorAll("select.admin-autocomplete")) {
+    for (const part of menu.parentElement.querySelectorAll(".select2 [role]")) part.ariaLabel = menu.labels[0].textContent;
+  }
+});

@@ -8,7 +8,7 @@ const read = (form) => Object.fromEntries(EDGES.map((edge) => [edge, Number(form
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 
 function draw() {
-  const form = find(".cropping");
+  const form = find(".crop-area")?.closest("form");
   if (!form) return;
   for (const [edge, value] of Object.entries(read(form))) find(".crop-area").style.setProperty(`--${edge}`, `${value}%`);
 }
@@ -44,6 +44,6 @@ on("pointerdown", ".crop-area", (area, start) => {
   };
   area.onlostpointercapture = () => (area.onpointermove = null);
 });
-on("input", ".cropping", draw);
+on("input", ".edges", draw);
 document.addEventListener("htmx:afterSwap", draw);
 draw();

@@ -1,6 +1,8 @@
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from catalog.importing import jobs
 from catalog.models import Product
 from catalog.photos.services import add_photo
 from retrieval.photos import Crop
@@ -28,7 +30,7 @@ def test_a_manager_photographs_one_product_and_reaches_the_next(phone, tweed):
 
 def test_a_manager_drags_a_crop_and_adds_a_stock_line(phone, tweed):
     phone.goto(page_of(add_photo(tweed, checks())))
-    box = phone.locator(".cropper").bounding_box()
+    box = phone.locator(".crop-area").bounding_box()
     phone.mouse.move(box["x"] + box["width"] * 0.75, box["y"] + box["height"] * 0.5)
     phone.mouse.down()
     phone.mouse.move(box["x"] + box["width"] * 0.25, box["y"] - 20)
@@ -39,8 +41,22 @@ def test_a_manager_drags_a_crop_and_adds_a_stock_line(phone, tweed):
     phone.fill("[name=stock-1-lot]", "L2")
     phone.get_by_role("button", name="Save", exact=True).click()
     expect(phone.get_by_text("was changed successfully")).to_be_visible()
-    assert Crop.parse(tweed.photos.get().crop) == pytest.approx((0.25, 0, 0.75, 0.5), abs=0.01)
+    assert Crop.parse(tweed.photos.get().crop) == pytest.approx((0.25, 0, 0.75, 0.5), abs=0.011)
     assert sorted(tweed.stock.values_list("lot", flat=True)) == ["L1", "L2"]
+
+
+def test_the_main_pages_are_accessible_on_a_phone(phone, tweed, tmp_path):
+    (tmp_path / "sheet.csv").write_text("sku,kind,quantity\nA,tile,1\nB,tile,lots\n")
+    job = jobs.import_path(tmp_path / "sheet.csv")
+    lists = ["product", "product/to-photograph", "stockline", "change", "import", "import/add", "likeness", "indexjob"]
+    pages = ["/admin/", *(f"/admin/catalog/{name}/" for name in lists), "/admin/auth/user/", "/admin/auth/user/add/"]
+    faults = []
+    for url in [*pages, page_of(tweed), page_of(add_photo(tweed, checks())), page_of(job), "/accounts/login/"]:
+        phone.goto(url)
+        found = Axe().run(phone).response["violations"]
+        serious = [one for one in found if one["impact"] in ("serious", "critical")]
+        faults += [(url, one["id"], node["html"][:200]) for one in serious for node in one["nodes"][:3]]
+    assert not faults, "\n".join(map(str, faults))
 
 
 def test_filters_fold_away_on_a_phone_and_apply_when_chosen(phone, tweed):

@@ -9,7 +9,7 @@ from pytest_django.asserts import assertContains, assertNotContains
 
 from catalog.indexing.jobs import run_batch
 from catalog.models import Change, IndexJob, Photo, Product
-from catalog.photos.quality import to_photograph
+from catalog.photos.quality import judge_photos, to_photograph
 from catalog.photos.services import add_photo
 from retrieval.photos import encode_jpeg
 from tests.admin.pages import PRODUCTS, checks, page_of, upload
@@ -67,12 +67,15 @@ def test_served_pictures_carry_no_position_and_the_original_keeps_it(manager, tw
 def test_cropping_indexes_the_photo_again(manager, tweed):
     photo = add_photo(tweed, checks())
     IndexJob.objects.all().delete()
-    assertContains(submit(manager, page_of(photo), crop="0,0,0.05,0.05"), "too small")
-    submit(manager, page_of(photo), crop="0.5, 0, 1, 1")
+    assertContains(submit(manager, page_of(photo), right=5, bottom=5), "too small")
+    submit(manager, page_of(photo), left=50)
     cropped = tweed.photos.get()
     assert Image.open(io.BytesIO(manager.get(cropped.thumbnail_url).getvalue())).size == (160, 320)
     assert cropped.jobs.filter(method="surface").exists()
     assert Change.objects.get().after == {"crop": "0.5,0,1,1"}
+    assertContains(submit(manager, page_of(photo), top="high"), "from 0 to 100")
+    submit(manager, page_of(photo), whole="")
+    assert tweed.photos.get().crop == ""
 
 
 def test_a_photo_that_waits_for_indexing_can_be_removed(manager, tweed):
@@ -95,6 +98,16 @@ def test_the_list_to_photograph_follows_the_catalogue(tweed):
     default_storage.delete(good.original.name)
     run_batch(IndexJob.Priority.UPLOAD)
     assert skus() == ["TW-204", "ZZ"]
+
+
+def test_a_blurred_photo_is_not_usable_unless_a_manager_says_so(manager, tweed):
+    photo = add_photo(tweed, checks(blur=4))
+    add_photo(Product.objects.create(sku="SHARP", kind="tile"), checks())
+    assert not to_photograph()
+    assert judge_photos() and not judge_photos()
+    assert list(to_photograph()) == [tweed]
+    submit(manager, page_of(photo), blurred="false")
+    assert not judge_photos() and not to_photograph()
 
 
 def test_photographing_goes_to_the_next_product_once_the_photo_is_sharp(manager, tweed):

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from catalog.importing import batches, jobs, uploads
 from catalog.indexing.drain import drain
 from catalog.models import Import, ImportProfile, Product
+from search.models import Mark, Round
 from swatchfinder import demo
 from tests.importing.sheets import picture, stock, zipped
 from tests.people import person, signed_in, submit
@@ -62,6 +63,47 @@ def test_a_zip_goes_from_upload_through_preview_to_a_search(page, monkeypatch):
 def test_more_photos_than_one_request_may_hold(page):
     preview(page, {f"P{number}.jpg": picture(number) for number in range(105)})
     expect(page.locator(".counts")).to_contain_text("105 products created")
+
+
+@pytest.mark.parametrize("way", ["chosen", "dropped"])
+def test_a_folder_keeps_its_paths(page, tmp_path, way):
+    (tmp_path / "range/images").mkdir(parents=True)
+    (tmp_path / "range/sheet.csv").write_text("sku,kind,image\nA,tile,images/front.jpg\n")
+    (tmp_path / "range/images/front.jpg").write_bytes(picture(0))
+    page.goto(UPLOAD)
+    if way == "chosen":
+        page.get_by_label("Choose a folder").set_input_files(tmp_path / "range")
+    else:
+        devtools, zone = page.context.new_cdp_session(page), page.locator(".drop").bounding_box()
+        data = {"items": [], "files": [str(tmp_path / "range")], "dragOperationsMask": 1}
+        for step in ("dragEnter", "dragOver", "drop"):
+            devtools.send(
+                "Input.dispatchDragEvent", {"type": step, "x": zone["x"] + 9, "y": zone["y"] + 9, "data": data}
+            )
+    expect(page.get_by_role("status")).to_have_text("2 files are chosen.")
+    page.get_by_role("button", name="Upload and preview").click()
+    page.get_by_role("heading", name="Checking").wait_for()
+    work()
+    assert Import.objects.get().counts["photos added"] == 1
+
+
+def test_a_revert_archives_what_a_search_marked_and_leaves_the_search_readable(db, tmp_path):
+    sources = demo.products(2)
+    (folder := tmp_path / "photos").mkdir()
+    for source in sources:
+        (folder / f"{source.sku}.jpg").write_bytes(swatch(source))
+    job = jobs.import_path(folder)
+    drain()
+    client = signed_in(person("manager"))
+    client.post("/", {"photo": SimpleUploadedFile("photo.jpg", snapshot_of(sources[0]))})
+    shown, marked = Round.objects.get(), Product.objects.get(sku=sources[0].sku)
+    client.post(reverse("mark", args=[shown.session_id, 1]), {"action": "grade", "grade": "1", "product": marked.pk})
+    jobs.revert_here(job)
+    assert list(Product.objects.values_list("sku", "archived")) == [(marked.sku, True)]
+    assert Mark.objects.get().product == marked
+    for url in (shown.get_absolute_url(), reverse("replay", args=[shown.session_id])):
+        assert client.get(url).status_code == 200
+    assert client.post(reverse("refine", args=[shown.session_id, 1]), follow=True).status_code == 200
 
 
 def test_a_manager_corrects_a_column_and_the_import_resumes_after_a_crash(db, monkeypatch):
