@@ -42,7 +42,7 @@ def generate(real: int, size: int) -> None:
         stock = {"lot": "printf('L%06d', n)", "bin": "'A-' || n", "quantity": "n % 10"}
         _insert(models.StockLine, size, product_id="n", warehouse_id=str(models.Warehouse.default().pk), **stock)
         _insert(models.Barcode, size, product_id="n", code="printf('5%012d', n)")
-        _insert(models.Photo, size, f"n > {real} AND {PICTURED}", product_id="n", **of_photo)
+        _insert(models.Photo, size, f"n > {real} AND {PICTURED}", product_id="n", blurred="false", **of_photo)
         _insert(models.Compared, size, PICTURED, photo_id="n", product_id="n", key=of_photo["key"])
         _insert(models.IndexJob, size, PICTURED, photo_id="n", method="'nsct'", priority="3", failed="n % 20 = 1")
         created = {"model": "'product'", "action": "'created'", "after": "json_object('name', 'New')"}
