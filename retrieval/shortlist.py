@@ -1,6 +1,7 @@
 """Picks the rows of an index that are worth scoring exactly."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,13 +27,13 @@ class Surroundings:
     handicapped: bool = False
     """Whether the rows' handicaps come off their nearness."""
 
-    def shortlist(self, count: int, products: np.ndarray | None = None) -> Shortlist:
-        """Gather at least the `count` rows nearest to each anchor, among `products`."""
+    def shortlist(self, count: int, products: np.ndarray | None = None, also: Sequence[str] = ()) -> Shortlist:
+        """Gather at least the `count` rows nearest to each anchor, among `products`, with `also` these parts."""
         allowed = None if products is None else self.index.positions(products)
         total = np.count_nonzero(self.index.alive) if allowed is None else len(allowed)
         complete = bool(not self.index.codes or total <= count)
         chosen = allowed if complete else self._nearest(count, allowed)
-        return Shortlist(self.index.gather(list(self.anchors), products, chosen), complete)
+        return Shortlist(self.index.gather([*self.anchors, *also], products, chosen), complete)
 
     def products(self, count: int) -> np.ndarray:
         """Name the products that a shortlist of `count` would hold, without reading its vectors."""

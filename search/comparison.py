@@ -11,7 +11,8 @@ from retrieval.feedback import FEEDBACK
 from retrieval.feedback.base import Evidence
 from retrieval.index import Rows, best_of_each_product
 from retrieval.shortlist import Surroundings
-from retrieval.surface.scoring import score
+from retrieval.surface.features import palette_of
+from retrieval.surface.scoring import colour_credit, score
 from retrieval.surface.verdict import LEADERS
 
 
@@ -25,9 +26,10 @@ class Scored(NamedTuple):
 class SurfaceComparison:
     """A question weighs the index's parts. Joined, they make a unit vector whose cosine is the weighted sum."""
 
-    def __init__(self, live: LiveIndex, question: str) -> None:
+    def __init__(self, live: LiveIndex, question: str, features: np.ndarray) -> None:
         assert live.model
         self._index, self._model, self._question = live.index, live.model, question
+        self._palette = palette_of(features[None])[0]
         self._weights = live.model.weights(question)
         self._scanned: tuple[Evidence, Surroundings] | None = None
 
@@ -40,14 +42,15 @@ class SurfaceComparison:
         return self._scanned[1]
 
     def score(self, evidence: Evidence, feedback: str, count: int, products: np.ndarray | None = None) -> Scored:
-        rows, complete = self.around(evidence).shortlist(count, products)
-        if self._question != "exact":
-            rows = rows.take(~rows.confirmed)
-        if not len(rows):
+        exact = self._question == "exact"
+        rows, complete = self.around(evidence).shortlist(count, products, ["colour"] if exact else [])
+        if not len(rows := rows if exact else rows.take(~rows.confirmed)):
             return Scored(rows, np.zeros(0), complete)
-        return Scored(
-            rows, score(self._question, evidence, feedback, self._joined(rows.parts), rows.handicaps), complete
-        )
+        vectors, handicaps = self._joined(rows.parts), rows.handicaps
+        if exact:
+            credit = colour_credit(self._palette, rows.parts["colour"], vectors @ evidence.query - handicaps)
+            handicaps = handicaps - credit * ~rows.confirmed
+        return Scored(rows, score(self._question, evidence, feedback, vectors, handicaps), complete)
 
     def verdict(self, features: np.ndarray, query: np.ndarray, rows: Rows) -> tuple[str, int]:
         """Judge the photo against the catalogue's own pictures. Return the verdict and the product that it is about."""
@@ -96,9 +99,9 @@ Comparison = SurfaceComparison | PublishedComparison
 _published: dict[str, PublishedComparison] = {}
 
 
-def comparison(live: LiveIndex, method: str, question: str) -> Comparison:
+def comparison(live: LiveIndex, method: str, question: str, features: np.ndarray) -> Comparison:
     if live.model:
-        return SurfaceComparison(live, question)
+        return SurfaceComparison(live, question, features)
     known = _published.get(method)
     if known is None or known.live is not live:
         known = _published[method] = PublishedComparison(live, method)

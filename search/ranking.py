@@ -85,7 +85,7 @@ def rank(query: Query, limit: int) -> Ranking:
     live = live_index(query.method)
     if not len(live.index):
         return Ranking([], Verdict.NONE, live.source.version)
-    compared = comparison(live, query.method, query.question)
+    compared = comparison(live, query.method, query.question, query.features)
     evidence = _evidence(query, compared)
     count = max(SHORTLIST, 4 * (limit + len(query.hidden)))
     scored = compared.score(evidence, query.feedback, count)

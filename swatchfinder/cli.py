@@ -31,10 +31,10 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # Redirected on Windows, it would fail on most alphabets.
     arguments = sys.argv[1:]
     if arguments[:1] == ["serve"] and "--demo" in arguments:
-        _set_apart(str(demo_folder()))
+        set_apart(str(demo_folder()))
         os.environ["SWATCHFINDER_DEMO"] = "true"
     elif arguments[:1] == ["evaluate"]:
-        _set_apart(scratch := tempfile.mkdtemp(prefix="swatchfinder-"))
+        set_apart(scratch := tempfile.mkdtemp(prefix="swatchfinder-"))
         atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "swatchfinder.settings")
     django.setup()
@@ -55,7 +55,7 @@ def main() -> None:
         sys.exit(130)
 
 
-def _set_apart(folder: str) -> None:
+def set_apart(folder: str) -> None:
     os.environ["SWATCHFINDER_DATA"] = folder
     for name in OF_THE_REAL_CATALOGUE:
         os.environ.pop(name, None)

@@ -7,6 +7,9 @@ from retrieval.feedback.base import Evidence
 from retrieval.neighbours import AMONG_DESIGNS, AMONG_TWINS
 from retrieval.space import COSINE
 
+CREDITED = 100
+COLOUR_CREDIT = 0.1
+COLOUR_TOLERANCE = 0.03
 EXACT_PULL = 0.3
 """What closer marks count for beside the photo, when only one product can be right."""
 DESIGN_ANCHOR = 0.15
@@ -28,6 +31,16 @@ def score(question: str, evidence: Evidence, feedback: str, vectors: np.ndarray,
     if question == "design":
         return AMONG_DESIGNS.share(vectors, learn(evidence, vectors, COSINE) + DESIGN_ANCHOR * unmarked)
     return learn(evidence, vectors, COSINE)
+
+
+def colour_credit(palette: np.ndarray, palettes: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """Return what the leading pictures gain where their palette is the photo's to a shade.
+
+    The exact projection must allow for bad light, so it cannot use how rarely colours agree this well by chance.
+    """
+    leading, credit = np.argsort(-scores, kind="stable")[:CREDITED], np.zeros_like(scores)
+    credit[leading] = COLOUR_CREDIT * np.exp((np.minimum(palettes[leading] @ palette, 1) - 1) / COLOUR_TOLERANCE)
+    return credit
 
 
 def _unmarked(question: str, query: np.ndarray, vectors: np.ndarray, handicaps: np.ndarray) -> np.ndarray:
