@@ -37,5 +37,5 @@ def test_a_sample_on_the_search_page_finds_its_product(admin_client, settings, t
 def test_the_demo_keeps_away_from_the_real_catalogue(monkeypatch, tmp_path):
     real = {"SWATCHFINDER_DATA": str(tmp_path / "stock"), "DATABASE_URL": "postgresql:///stock"}
     monkeypatch.setattr(os, "environ", real)
-    cli._set_apart(str(cli.demo_folder()))
+    cli.set_apart(str(cli.demo_folder()))
     assert real == {"SWATCHFINDER_DATA": str(tmp_path / "stock-demo")}
