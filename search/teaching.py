@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container
 from contextlib import suppress
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.db import transaction
@@ -20,6 +21,7 @@ from search.models import Exclusion, Mark, SearchSession
 from search.ranking import Question
 
 SESSIONS_A_STEP = 20
+RETRY_AFTER = timedelta(minutes=10)
 
 
 class Answer(NamedTuple):
@@ -60,7 +62,12 @@ def teach(session: SearchSession) -> None:
 def teach_due_sessions() -> bool:
     due = list(SearchSession.objects.filter(teach_after__lte=timezone.now()).order_by("teach_after")[:SESSIONS_A_STEP])
     for session in due:
-        teach(session)
+        try:
+            teach(session)
+        except Exception:
+            # To the back of the queue, so that the others are not starved.
+            SearchSession.objects.filter(pk=session.pk).update(teach_after=timezone.now() + RETRY_AFTER)
+            raise
     return bool(due)
 
 

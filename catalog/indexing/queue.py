@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.core.cache import cache
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from catalog.indexing.methods import SURFACE, VIEWS, enabled_methods, extractor
@@ -85,7 +85,8 @@ class Backlog:
 
 def backlog(method: str = SURFACE) -> Backlog | None:
     """Say how many products can be found, or None when no photo waits or has failed."""
-    jobs = IndexJob.objects.filter(method=method)
+    searched = Q(photo__role__in=Photo.SEARCHED_ROLES, photo__product__archived=False)
+    jobs = IndexJob.objects.filter(searched, method=method)
     if not jobs.exists():
         return None
     if known := cache.get(key := f"backlog-{method}"):

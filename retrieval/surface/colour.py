@@ -50,6 +50,11 @@ def is_plain(statistics: np.ndarray) -> bool:
     return bool(deviations.max() < np.log(PLAIN_DETAIL))
 
 
+def is_monochrome(statistics: np.ndarray) -> bool:
+    """Whether a picture was taken or saved without colour. A colour photo of something grey still has a trace."""
+    return bool(np.abs(statistics[1:3]).max() < 1e-4 and np.abs(statistics[10:24]).max() < 0.01)
+
+
 def beyond_lighting(statistics: np.ndarray, other: np.ndarray) -> bool:
     """Whether two pictures' colours differ by more than exposure and white balance can explain."""
     brightness, *cast = (statistics[:3] - other[:3]).astype(float)

@@ -40,7 +40,7 @@ class Sample:
     @classmethod
     def of(cls, specimens: Sequence[Specimen], padding: Callable[[], Sequence[Specimen]]) -> "Sample":
         """n pictures yield only n - 1 directions, so a small catalogue is padded."""
-        used = [*specimens, *padding()] if len(specimens) < PADDED_BELOW else specimens
+        used = [*specimens, *padding()] if len({one.product for one in specimens}) < PADDED_BELOW else specimens
         views = np.stack([one.views.reshape(PHOTOS + COLOURWAYS, LENGTH) for one in used])
         products, pictures = np.array([one.product for one in used]), np.stack([one.features for one in used])
         return cls(products, pictures, views[:, :PHOTOS], views[:, PHOTOS:])

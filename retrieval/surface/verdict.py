@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from retrieval.surface.colour import beyond_lighting, is_plain
+from retrieval.surface.colour import beyond_lighting, is_monochrome, is_plain
 from retrieval.surface.features import COLOUR, palette_of
 from retrieval.surface.views import SPANS
 
@@ -33,7 +33,7 @@ class Judge:
 
     def __call__(self, features: np.ndarray, best: float, second: float, leaders: np.ndarray) -> str:
         """`leaders` are the features of the best few products' pictures, best first."""
-        if is_plain(features[COLOUR]):
+        if is_plain(features[COLOUR]) or is_monochrome(features[COLOUR]):
             return "possible"
         [photo] = _with_one(features[None])
         evidence = np.array([best, second, photo @ self.expectation, 1])

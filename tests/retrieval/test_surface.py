@@ -106,6 +106,13 @@ def test_a_projection_ignores_what_varies_between_views_and_what_lessons_add():
     assert kept(scatter.projection(np.tile(axes[1], (100, 1))), 1) > 0.95
 
 
+def test_hundreds_of_pictures_of_one_product_can_be_fitted(network):
+    padding = surface.starter_specimens(network)
+    many = [padding[number % 5]._replace(product=1) for number in range(300)]
+    model = surface.fit(surface.Sample.of(many, lambda: padding[5:]))
+    assert np.isfinite(model.judge.right).all()
+
+
 def test_a_familys_odd_one_out_overtakes_strangers():
     chance = np.random.default_rng(0)
     axes = np.eye(200)

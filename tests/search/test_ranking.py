@@ -54,6 +54,11 @@ def test_a_colourway_that_the_catalogue_lacks_is_not_sure_to_be_its_sibling(db):
     assert (products_in(ranking), ranking.verdict) == ([sibling.pk], "possible")
 
 
+def test_a_black_and_white_photo_is_neither_sure_nor_denied(catalogue):
+    for source in catalogue:
+        assert ask(encode_jpeg(demo.photograph(source)[..., 1])).verdict == "possible"
+
+
 def test_twins_and_plain_colours_are_never_sure(catalogue):
     source = next(source for source in catalogue if ask(snapshot_of(source)).verdict == "sure")
     add_product(source, sku="TWIN")
