@@ -43,6 +43,7 @@ class Program:
     def run(self, *arguments: object) -> tuple[float, list[float]]:
         """Return the milliseconds that the process took, and those at which its lines came."""
         environment, began = self.home.environment | {"PYTHONUNBUFFERED": "1"}, time.perf_counter()
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # Neither side is to be timed compiling its libraries.
         command = [*self.command, *map(str, arguments)]
         with subprocess.Popen(command, env=environment, cwd=ROOT, stdout=subprocess.PIPE) as process:
             lines = [1000 * (time.perf_counter() - began) for _ in process.stdout]

@@ -64,14 +64,17 @@ class Picture:
     format: str
 
 
-def decode(content: bytes, crop: Crop = WHOLE, side: int = WORKING_SIDE) -> Picture:
-    """Decode a file, shrinking it until its short side is at most `side` and its long side at most four times that."""
+def decode(content: bytes, crop: Crop = WHOLE, side: int = WORKING_SIDE, slack: float = 1) -> Picture:
+    """Decode a file, shrinking it until its short side is at most `side` and its long side at most four times that.
+
+    A picture within `slack` times that size is not resampled.
+    """
     if not content:
         raise PhotoError("The file is empty.")
     check_size(len(content))
     try:
         with Image.open(io.BytesIO(content), formats=FORMATS) as image:
-            return _read(image, crop, side)
+            return _read(image, crop, side, slack)
     except PhotoError:
         raise
     except UnidentifiedImageError:
@@ -95,7 +98,7 @@ def encode_jpeg(rgb: np.ndarray, quality: int = 85) -> bytes:
     return buffer.getvalue()
 
 
-def _read(image: Image.Image, crop: Crop, side: int) -> Picture:
+def _read(image: Image.Image, crop: Crop, side: int, slack: float) -> Picture:
     file_format, file_width, profile = image.format or "", image.width, image.info.get("icc_profile")
     needed = int(side / min(crop.right - crop.left, crop.bottom - crop.top))
     image.draft(None, (needed, needed))
@@ -111,6 +114,7 @@ def _read(image: Image.Image, crop: Crop, side: int) -> Picture:
             f"The picture is too small: {full_width} × {full_height} pixels, where {MIN_SIDE} a side is the least."
         )
     scale = min(1, side / min(width, height), 4 * side / max(width, height))
+    scale = scale if scale * slack < 1 else 1
     size = (max(MIN_SIDE, round(width * scale)), max(MIN_SIDE, round(height * scale)))
     image = image.resize(size, Image.Resampling.BICUBIC, box, reducing_gap=2)
     return Picture(np.asarray(_in_srgb(image, profile)), full_width, full_height, file_format)

@@ -1,7 +1,12 @@
-"""Opens onnxruntime sessions."""
+"""Opens onnxruntime sessions, and shares out the cores."""
 
 import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
+
+from threadpoolctl import threadpool_limits
 
 
 def session(model: bytes, threads: int) -> Any:
@@ -13,3 +18,14 @@ def session(model: bytes, threads: int) -> Any:
     # Idle threads would otherwise spin on the cores that requests and other workers need.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+@contextmanager
+def picture_pool(threads: int) -> Iterator[ThreadPoolExecutor]:
+    """Threads that each describe a picture. BLAS gets none of its own meanwhile: they would spin on the same cores."""
+    pool = ThreadPoolExecutor(threads)
+    with threadpool_limits(1, user_api="blas"):
+        try:
+            yield pool
+        finally:
+            pool.shutdown(cancel_futures=True)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from retrieval.runtime import session
+from retrieval.surface.weights import cached
 
 # The query takes seven bits, as more would saturate processors without VNNI.
 QUERY_SHIFT = 63
@@ -35,12 +36,12 @@ def quantise(vectors: np.ndarray) -> Codes:
     return Codes(np.ascontiguousarray(table), steps.reshape(-1, TILE), shifts.reshape(-1, TILE))
 
 
-def dot_products(codes: Codes, queries: np.ndarray) -> np.ndarray:
+def dot_products(codes: Codes, queries: np.ndarray, threads: int = 1) -> np.ndarray:
     """Return (k, rows) estimates for (k, d) queries, the padding included."""
     units = np.maximum(np.abs(queries).max(axis=1), 1e-12) / QUERY_SHIFT
     # The fast kernel takes an unsigned query, so this shifts it and takes the shift's share off again.
     shifted = (np.round(queries / units[:, None]) + QUERY_SHIFT).astype(np.uint8)
-    [sums] = _multiplier().run(None, {"queries": shifted[None, :, None], "table": codes.table[:, None]})
+    [sums] = _multiplier(threads).run(None, {"queries": shifted[None, :, None], "table": codes.table[:, None]})
     estimates = np.empty((len(queries), *codes.steps.shape), np.float32)
     for number, (estimate, unit) in enumerate(zip(estimates, units, strict=True)):
         np.subtract(sums[:, number, 0], codes.shifts, out=estimate, casting="unsafe")
@@ -61,7 +62,12 @@ def highest(scores: np.ndarray, count: int) -> np.ndarray:
 
 
 @functools.cache
-def _multiplier() -> Any:
+def _multiplier(threads: int) -> Any:
+    return session(cached("scan.onnx", _graph), threads)
+
+
+def _graph() -> bytes:
+    """Kept in the cache, as importing onnx takes longer than several scans."""
     from onnx import TensorProto, helper
 
     value = helper.make_tensor_value_info
@@ -72,4 +78,4 @@ def _multiplier() -> Any:
         [value("sums", TensorProto.INT32, None)],
     )
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=9)
-    return session(model.SerializeToString(), threads=1)
+    return model.SerializeToString()

@@ -26,6 +26,7 @@ class Surroundings:
     """(k, d) vectors for each part wanted. A row's nearness to an anchor is the sum of its parts' dot products."""
     handicapped: bool = False
     """Whether the rows' handicaps come off their nearness."""
+    threads: int = 1
 
     def shortlist(self, count: int, products: np.ndarray | None = None, also: Sequence[str] = ()) -> Shortlist:
         """Gather at least the `count` rows nearest to each anchor, among `products`, with `also` these parts."""
@@ -49,7 +50,9 @@ class Surroundings:
 
     @functools.cached_property
     def _nearness(self) -> np.ndarray:
-        estimates = (dot_products(self.index.codes[part], vectors) for part, vectors in self.anchors.items())
+        estimates = (
+            dot_products(self.index.codes[part], vectors, self.threads) for part, vectors in self.anchors.items()
+        )
         nearness = functools.reduce(np.add, estimates)[:, : len(self.index.frozen)]
         if self.handicapped:
             nearness -= self.index.frozen.handicaps

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from django.conf import settings
 
 from catalog.indexing.live import LiveIndex
 from catalog.indexing.vectors import RAW, features_of_photos
@@ -38,7 +39,8 @@ class SurfaceComparison:
 
     def around(self, evidence: Evidence) -> Surroundings:
         if not self._scanned or self._scanned[0] is not evidence:
-            self._scanned = evidence, Surroundings(self._index, self._anchors(evidence), self._question == "exact")
+            anchors, handicapped = self._anchors(evidence), self._question == "exact"
+            self._scanned = evidence, Surroundings(self._index, anchors, handicapped, settings.THREADS)
         return self._scanned[1]
 
     def score(self, evidence: Evidence, feedback: str, count: int, products: np.ndarray | None = None) -> Scored:

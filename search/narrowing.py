@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from catalog.models import Product
@@ -21,8 +21,13 @@ def with_ids(ids: Iterable[int]) -> Q:
     return Q(pk__in=RawSQL(numbers, []) if numbers else [])
 
 
+def one_of(among: QuerySet[Product]) -> Exists:
+    return Exists(among.filter(pk=OuterRef("pk")))
+
+
 def passing_among(among: QuerySet[Product], products: np.ndarray) -> np.ndarray:
-    return all_passing(among.filter(with_ids(products.tolist())))
+    # Asked of `among` directly, SQLite would rather walk an index of half the catalogue than look up the ids.
+    return all_passing(Product.objects.filter(with_ids(products.tolist()), one_of(among)).order_by())
 
 
 def all_passing(among: QuerySet[Product]) -> np.ndarray:

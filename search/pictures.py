@@ -15,6 +15,7 @@ from search.ranking import describe
 
 KEPT_SIDE = 720
 """Just under a quarter of a 12 MP photo's short side, which JPEG decodes several times faster than a half."""
+KEPT_SLACK = 1.1
 LARGEST_KEPT_SIDE = 1440
 """For photos that the browser has shrunk to this already. The detail serves tight crops and zoom."""
 

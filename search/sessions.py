@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import Case, Exists, OuterRef, Subquery, When
+from django.db.models import Case, OuterRef, Subquery, When
 
 from catalog.indexing.methods import SURFACE
 from catalog.models import Photo, Product
@@ -19,7 +19,7 @@ from search.barcodes import read_codes
 from search.filters import Filters, products_passing
 from search.marks import SearchError, lock, standing_marks
 from search.models import Mark, Round, SearchSession, Shown
-from search.narrowing import with_ids
+from search.narrowing import one_of, with_ids
 from search.ranking import Judgement, Query, Question, Verdict, rank
 from search.words import by_code, containing, matching, named
 
@@ -27,7 +27,7 @@ Origin = SearchSession.Origin
 
 DEPTH = 120
 """How many products a round stores, and so how far paging goes."""
-MOST_SORTED = 2000
+MOST_SORTED = 1000
 BARCODE_SIDE = 1440
 SWATCHES_FIRST = Case(When(role__in=Photo.SEARCHED_ROLES, then=0), default=1)
 
@@ -54,7 +54,7 @@ def new_session(user: User | None, id: uuid.UUID | None = None) -> SearchSession
 
 def start_from_photo(session: SearchSession, content: bytes, asked: Asked, side: int = pictures.KEPT_SIDE) -> Round:
     """Raises `PhotoError` or `ModelUnavailable`, having stored nothing."""
-    rgb = decode(content, side=side).rgb
+    rgb = decode(content, side=side, slack=pictures.KEPT_SLACK).rgb
     if asked.question == Question.EXACT and (code := next(filter(by_code, read_codes(rgb, thorough=False)), None)):
         return start_from_words(session, code, Origin.BARCODE)
     features = pictures.describe_upload(rgb, asked.method)
@@ -155,7 +155,7 @@ def _rank_by_words(session: SearchSession, asked: Asked) -> Round:
     exact = by_code(session.words)
     products = Product.objects.filter(pk=exact.pk) if exact else matching(session.words)
     if (passing := products_passing(asked.filters)) is not None:
-        products = products.filter(Exists(passing.filter(pk=OuterRef("pk"))))
+        products = products.filter(one_of(passing))
     # A common word is in too much of a large catalogue to sort it all, and only the head of the list is kept.
     found = list(products.order_by().values_list("pk", flat=True)[:MOST_SORTED])
     if len(found) == MOST_SORTED:

@@ -24,9 +24,14 @@ def by_code(code: str) -> Product | None:
 
 def matching(words: str) -> QuerySet[Product]:
     """Return the products that have every word somewhere, or that come in a lot of that name."""
-    every_word = Q(*map(_having, words.split()[:MOST_WORDS]))
+    # An alternative can keep the database from using the text index, so only those that match something are asked.
+    terms = {term: _alternatives(term) for term in words.split()[:MOST_WORDS]}
+    wanted = _indexed(Product, WORD_FIELDS, *(term for term, others in terms.items() if not others))
+    wanted &= Q(*(_indexed(Product, WORD_FIELDS, term) | others for term, others in terms.items() if others))
     lots = StockLine.objects.alias(upper=Upper("lot")).filter(upper=Upper(Value(words)))
-    return Product.objects.filter(every_word | Q(pk__in=lots.values("product")), archived=False)
+    if lots.exists():
+        wanted |= Q(pk__in=lots.values("product"))
+    return Product.objects.filter(wanted, archived=False)
 
 
 def named(words: str) -> Q:
@@ -34,11 +39,16 @@ def named(words: str) -> Q:
     return _indexed(Product, ["sku", "name"], words)
 
 
-def _having(word: str) -> Q:
-    designs = Design.objects.filter(_indexed(Design, ["name"], word))
-    found = _indexed(Product, WORD_FIELDS, word) | Q(design__in=designs.values("pk"))
+def _alternatives(word: str) -> Q:
+    """Other ways in which products do have a word: in the name of their design, or with other accents."""
+    found = Q()
+    if (designs := Design.objects.filter(_indexed(Design, ["name"], word))).exists():
+        found |= Q(design__in=designs.values("pk"))
     if word.isalpha() and text_index.TRIGRAM <= len(word) <= LONGEST_RESPELLED:
-        found |= text_index.containing_any(Product, ["name", "colour"], _spellings(word))
+        spellings = sorted(set(_spellings(word)) - {word.lower()})
+        respelled = text_index.containing_any(Product, ["name", "colour"], spellings or [word])
+        if Product.objects.filter(respelled).exists():
+            found |= respelled
     return found
 
 
@@ -53,8 +63,10 @@ def _spellings(word: str) -> list[str]:
     return [plain, plain.replace("e", "é"), *with_one]
 
 
-def _indexed(model: type[Model], fields: Sequence[str], text: str) -> Q:
-    return text_index.containing(model, fields, text) if len(text) >= text_index.TRIGRAM else containing(fields, text)
+def _indexed(model: type[Model], fields: Sequence[str], *texts: str) -> Q:
+    short = [text for text in texts if len(text) < text_index.TRIGRAM]
+    looked_up = text_index.containing(model, fields, *(text for text in texts if text not in short))
+    return looked_up & Q(*(containing(fields, text) for text in short))
 
 
 def containing(fields: Iterable[str], text: str) -> Q:

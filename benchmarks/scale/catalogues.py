@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks.rig.installation import ROOT, Installation
 from retrieval import surface
-from retrieval.snapshot import LAYOUT
+from retrieval.snapshot import LAYOUT, checksum
 
 USER = "administrator-1"
 
@@ -21,7 +21,11 @@ def catalogue(folder: Path, suites: Path, size: int) -> Installation:
         shutil.copytree(_kept(folder / "real", load).data, installation.data)
         installation.call("benchmarks.scale.filling.grow", size)
 
-    return _kept(folder / str(size), grow)
+    installation = _kept(folder / str(size), grow)
+    # Reading them once puts the files in the system's cache, as they are on a server in use.
+    for path in [*installation.data.glob("*.sqlite3"), *installation.data.glob("files/snapshots/*")]:
+        checksum(path)
+    return installation
 
 
 def _kept(folder: Path, fill: Callable[[Installation], None]) -> Installation:

@@ -27,22 +27,20 @@ class Visit:
     def __init__(self, site: Process, cpu: bool) -> None:
         self.process, self.person = site.family()[0], Person(USER, [address(site)], Ledger())
         self.clock = (lambda: sum(self.process.cpu_times()[:2])) if cpu else time.perf_counter
-        self.peak = self.memory()
 
     def time(self, screen: Screen, photo: bytes) -> float:
         action = screen(self.person, photo)
         began = self.clock()
         action()
         spent = self.clock() - began
-        self.peak = max(self.peak, self.memory())
         if self.person.ledger.errors:
             raise RuntimeError(f"The site failed: {self.person.ledger.errors}")
         return 1000 * spent
 
-    def memory(self) -> tuple[float, float]:
-        """Resident megabytes, and their anonymous part where the system tells it."""
-        use = self.process.memory_info()
-        return use.rss / 1e6, (use.rss - (use.shared if psutil.LINUX else 0)) / 1e6
+    def memory(self) -> list[float]:
+        """Resident megabytes: the most so far, the present ones, and their anonymous part. Only Linux tells."""
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return [int(re.search(rf"{name}:\s*(\d+)", status)[1]) * 1024 / 1e6 for name in ("VmHWM", "VmRSS", "RssAnon")]
 
 
 def measure(catalogues: dict[int, Installation], suites: Path, repeats: int, only: str, cpu: bool) -> str:
@@ -60,15 +58,16 @@ def measure(catalogues: dict[int, Installation], suites: Path, repeats: int, onl
         varied = zip(queries(suites, VARIED_SEARCHES_A_REPEAT * repeats), itertools.cycle(QUESTIONS), strict=False)
         for (path, question), visit in itertools.product(varied, visits.values()):
             visit.time(lambda person, photo, asked=question: search(person, photo, question=asked), path.read_bytes())
+        memory = {size: visit.memory() for size, visit in visits.items() if psutil.LINUX}
     sizes = [f"{size:,}" for size in visits]
     header = [f"{'Mean processor' if cpu else 'Median'} ms", *sizes, *(f"{size} ÷ {sizes[0]}" for size in sizes[1:])]
-    memory = [[f"{size:,}", against(v.peak[0], MEGABYTES.get(size), " MB"), v.peak[1]] for size, v in visits.items()]
-    memory_header = [
-        "Web process",
-        f"Highest RSS, up to {VARIED_SEARCHES_A_REPEAT * repeats} more searches",
-        "anonymous",
-    ]
-    return f"{table([*header, f'first time at {sizes[-1]}'], rows)}\n\n{table(memory_header, memory)}"
+    return f"{table([*header, f'first time at {sizes[-1]}'], rows)}\n\n{_memory_table(memory, repeats)}"
+
+
+def _memory_table(memory: dict[int, list[float]], repeats: int) -> str:
+    title = f"Web process after those and {VARIED_SEARCHES_A_REPEAT * repeats} varied searches, MB"
+    rows = [[f"{size:,}", against(peak, MEGABYTES.get(size), ""), *rest] for size, (peak, *rest) in memory.items()]
+    return table([title, "highest RSS", "RSS", "anonymous"], rows)
 
 
 def _ratios(times: dict[int, float], targets: dict[int, float]) -> list[str]:

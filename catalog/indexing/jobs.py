@@ -3,7 +3,6 @@
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from django.conf import settings
@@ -18,6 +17,7 @@ from catalog.models import Features, IndexJob, Photo
 from catalog.models.revisions import touch
 from catalog.photos.renditions import read_picture, rendition_name, save_rendition
 from retrieval.photos import PhotoError
+from retrieval.runtime import picture_pool
 
 log = logging.getLogger(__name__)
 
@@ -92,7 +92,7 @@ def _compute(jobs: list[IndexJob]) -> _Outcome:
         if (names[job.method], job.photo.key) not in known:
             by_picture[job.photo.key].append(job)
     outcome = _Outcome()
-    with ThreadPoolExecutor(settings.THREADS) as pool:
+    with picture_pool(settings.THREADS) as pool:
         list(pool.map(lambda group: _describe(group[0].photo, group, outcome), by_picture.values()))
     return outcome
 

@@ -3,7 +3,6 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
@@ -21,6 +20,7 @@ from catalog.models import Features, Photo, Product, StockLine, Warehouse
 from catalog.photos.services import picture_key, store_original
 from catalog.storage import AtomicFileStorage
 from retrieval.photos import WHOLE, PhotoError, decode
+from retrieval.runtime import picture_pool
 from retrieval.surface.weights import cache_folder
 from search.evaluation.suite import Item
 from search.ranking import describe
@@ -78,7 +78,7 @@ def _each(title: str, items: Sequence[Item], use: Callable[[bytes], Result]) -> 
         except PhotoError as error:
             raise Refusal(f"{item.path}: {error}") from error
 
-    with ThreadPoolExecutor(settings.THREADS) as pool:
+    with picture_pool(settings.THREADS) as pool:
         return list(tqdm(pool.map(one, items), title, len(items), leave=False, disable=None))
 
 

@@ -1,6 +1,5 @@
 import json
 from argparse import ArgumentParser
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from catalog.indexing.methods import SURFACE, TITLES, network
 from catalog.indexing.queue import backlog
 from catalog.models import Product
 from retrieval.photos import PhotoError, check_size, decode
+from retrieval.runtime import picture_pool
 from search.ranking import Query, Question, describe, rank
 
 
@@ -35,8 +35,7 @@ class Command(BaseCommand):
         if waiting := backlog(method):
             self.stderr.write(f"{waiting.searchable} of {waiting.products} products are searchable with {method}.")
         failures = 0
-        pool = ThreadPoolExecutor(settings.THREADS)
-        try:
+        with picture_pool(settings.THREADS) as pool:
             for photo, features in zip(photos, pool.map(partial(_features, method), photos), strict=True):
                 answer: dict[str, Any] = {"photo": photo}
                 if isinstance(features, str):
@@ -45,8 +44,6 @@ class Command(BaseCommand):
                 else:
                     answer |= _answer(Query(features, question, method), top)
                 self.stdout.write(json.dumps(answer) if options["json"] else _as_text(answer))
-        finally:
-            pool.shutdown(cancel_futures=True)
         if failures:
             raise CommandError(f"{failures} of {len(photos)} photos could not be read.")
 
