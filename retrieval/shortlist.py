@@ -42,19 +42,20 @@ class Surroundings:
 
     def _nearest(self, count: int, allowed: np.ndarray | None = None) -> np.ndarray:
         found = [
-            highest(scores, count) if allowed is None else allowed[highest(scores[allowed], count)]
-            for scores in self._nearness
+            highest(scores, count // share) if allowed is None else allowed[highest(scores[allowed], count // share)]
+            for scores, share in self._orders
+            if count >= share
         ]
         positions = np.unique(np.concatenate(found))
         return positions[self.index.alive[positions]]
 
     @functools.cached_property
-    def _nearness(self) -> np.ndarray:
-        estimates = (
-            dot_products(self.index.codes[part], vectors, self.threads) for part, vectors in self.anchors.items()
-        )
+    def _orders(self) -> list[tuple[np.ndarray, int]]:
+        """Scores of the frozen rows, each with the number that divides a shortlist's count for it."""
+        estimates = (dot_products(self.index.codes[part], each, self.threads) for part, each in self.anchors.items())
         nearness = functools.reduce(np.add, estimates)[:, : len(self.index.frozen)]
-        if self.handicapped:
-            nearness -= self.index.frozen.handicaps
         nearness[:, np.flatnonzero(~self.index.alive)] = -np.inf
-        return nearness
+        if not self.handicapped:
+            return [(scores, 1) for scores in nearness]
+        # Twins vouch for one another by plain nearness to the photo, whatever their handicaps.
+        return [(nearness[0], 4), *((scores - self.index.frozen.handicaps, 1) for scores in nearness)]

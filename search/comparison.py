@@ -11,7 +11,7 @@ from retrieval.descriptors import DESCRIPTORS
 from retrieval.feedback import FEEDBACK
 from retrieval.feedback.base import Evidence
 from retrieval.index import Rows, best_of_each_product
-from retrieval.shortlist import Surroundings
+from retrieval.shortlist import Shortlist, Surroundings
 from retrieval.surface.features import palette_of
 from retrieval.surface.scoring import colour_credit, score
 from retrieval.surface.verdict import LEADERS
@@ -22,6 +22,10 @@ class Scored(NamedTuple):
     scores: np.ndarray
     complete: bool
     """Whether every allowed row is here, and not only a shortlist."""
+
+    def among(self, products: np.ndarray) -> "Scored":
+        kept = np.isin(self.rows.products, products)
+        return Scored(self.rows.take(kept), self.scores[kept], self.complete)
 
 
 class SurfaceComparison:
@@ -43,9 +47,20 @@ class SurfaceComparison:
             self._scanned = evidence, Surroundings(self._index, anchors, handicapped, settings.THREADS)
         return self._scanned[1]
 
-    def score(self, evidence: Evidence, feedback: str, count: int, products: np.ndarray | None = None) -> Scored:
+    def score(self, evidence: Evidence, feedback: str, count: int) -> Scored:
+        return self._scored(evidence, feedback, *self._shortlist(evidence, count))
+
+    def score_among(self, products: np.ndarray, evidence: Evidence, feedback: str, count: int, first: Scored) -> Scored:
+        """Score some products beside the first shortlist, so that a filter leaves every score as it was."""
+        rows, complete = self._shortlist(evidence, count, products)
+        others = first.rows.take(~np.isin(first.rows.products, products))
+        return self._scored(evidence, feedback, Rows.join([rows, others]), complete).among(products)
+
+    def _shortlist(self, evidence: Evidence, count: int, products: np.ndarray | None = None) -> Shortlist:
+        return self.around(evidence).shortlist(count, products, ["colour"] if self._question == "exact" else [])
+
+    def _scored(self, evidence: Evidence, feedback: str, rows: Rows, complete: bool) -> Scored:
         exact = self._question == "exact"
-        rows, complete = self.around(evidence).shortlist(count, products, ["colour"] if exact else [])
         if not len(rows := rows if exact else rows.take(~rows.confirmed)):
             return Scored(rows, np.zeros(0), complete)
         vectors, handicaps = self._joined(rows.parts), rows.handicaps
@@ -86,10 +101,8 @@ class PublishedComparison:
         self.embed = descriptor.scaling(self._rows.parts[RAW])
         self._vectors = self.embed(self._rows.parts[RAW])
 
-    def score(self, evidence: Evidence, feedback: str, count: int, products: np.ndarray | None = None) -> Scored:
-        scores = FEEDBACK[feedback].score(evidence, self._vectors, self._space)
-        allowed = slice(None) if products is None else np.isin(self._rows.products, products)
-        return Scored(self._rows.take(allowed), scores[allowed], complete=True)
+    def score(self, evidence: Evidence, feedback: str, count: int) -> Scored:
+        return Scored(self._rows, FEEDBACK[feedback].score(evidence, self._vectors, self._space), complete=True)
 
     def verdict(self, features: np.ndarray, query: np.ndarray, rows: Rows) -> tuple[str, int]:
         """None has been calibrated for these methods."""

@@ -18,6 +18,8 @@ from search.comparison import Comparison, Scored, SurfaceComparison, comparison
 from search.narrowing import all_passing, nearest_passing, passing_among
 
 SHORTLIST = 1000
+FEWEST_SOUGHT = 50
+"""Products that pass a narrow filter, as the nearest by the scan are not quite the best by score."""
 
 
 class Question(models.TextChoices):
@@ -97,11 +99,12 @@ def rank(query: Query, limit: int) -> Ranking:
         matches = [match for match in matches if match.product_id in passing]
         if len(matches) < limit and not exhausted:
             if isinstance(compared, SurfaceComparison) and not scored.complete:
-                wanted = limit + len(query.hidden)
+                wanted = max(limit, FEWEST_SOUGHT) + len(query.hidden)
                 products = nearest_passing(among, compared.around(evidence), wanted, len(passing), count)
+                narrowed = compared.score_among(products, evidence, query.feedback, count, scored)
             else:
-                products = all_passing(among)
-            matches = _matches(compared.score(evidence, query.feedback, count, products), query.hidden, limit)
+                narrowed = scored.among(all_passing(among))
+            matches = _matches(narrowed, query.hidden, limit)
     if not matches:
         return Ranking([], Verdict.NONE, live.source.version)
     verdict, judged = compared.verdict(query.features, evidence.query, scored.rows)

@@ -44,7 +44,8 @@ def measure(photos: list[str], cpu: bool) -> tuple[float, dict[str, tuple[float,
             times.setdefault(name, []).append(timed(rank, query, TOP))
             if number % CHECKED_SHARE == 0:
                 found = {match.product_id for match in rank(query, TOP).matches}
-                shares.setdefault(name, []).append(100 * statistics.mean(pk in found for pk in _exact(query)))
+                exact = _from_the_index(query, len(live_index().index))
+                shares.setdefault(name, []).append(100 * statistics.mean(pk in found for pk in exact))
     cases = {name: (statistics.median(times[name]), float(statistics.mean(shares[name]))) for name in times}
     return statistics.median(flat_times), cases
 
@@ -61,12 +62,12 @@ def _cases(features: np.ndarray) -> Iterator[tuple[str, Query]]:
         yield f"{question}, a feedback round", replace(first, marks=marks)
 
 
-def _exact(query: Query) -> list[int]:
-    live = live_index()
-    compared = comparison(live, SURFACE, query.question)
-    among = ranking._allowed(query, [ranking.Match(0, 0, 0)])
-    products = None if among is None else all_passing(among)
-    scored = compared.score(ranking._evidence(query, compared), query.feedback, len(live.index), products)
+def _from_the_index(query: Query, count: int) -> list[int]:
+    """Score a shortlist of `count`, without a verdict, and only then apply the filters."""
+    compared = comparison(live_index(), SURFACE, query.question)
+    scored = compared.score(ranking._evidence(query, compared), query.feedback, count)
+    if (among := ranking._allowed(query, [ranking.Match(0, 0, 0)])) is not None:
+        scored = scored.among(all_passing(among))
     return [match.product_id for match in ranking._matches(scored, query.hidden, TOP)]
 
 

@@ -55,7 +55,7 @@ def test_a_shortlist_holds_the_exact_best_of_each_anchor(large, weights, product
     rows, complete = Surroundings(large, queries, handicapped).shortlist(400, products)
 
     assert not complete
-    assert len(rows) < 1250
+    assert len(rows) < 1350
     assert set(every.photos[np.argsort(-scores)[:, :20]].flat) <= set(rows.photos) <= set(every.photos)
 
 

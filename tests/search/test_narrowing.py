@@ -37,7 +37,8 @@ def test_what_passes_is_found_however_far_away(in_a_line, passing):
 @pytest.mark.parametrize("question", ["exact", "colour"])
 def test_a_filtered_ranking_is_the_same_from_a_shortlist(catalogue, monkeypatch, question):
     features = describe(demo.render(next(iter(catalogue))))
-    *_, second_last, last = (match.product_id for match in rank(Query(features, question), 6).matches)
+    *_, second_last, last = rank(Query(features, question), 6).matches
     monkeypatch.setattr(ranking, "SHORTLIST", 1)
-    query = Query(features, question, among=Product.objects.filter(pk__in=[second_last, last]))
-    assert [match.product_id for match in rank(query, 1).matches] == [second_last]
+    query = Query(features, question, among=Product.objects.filter(pk__in=[second_last.product_id, last.product_id]))
+    [found] = rank(query, 1).matches
+    assert found == pytest.approx(second_last, abs=1e-5)
