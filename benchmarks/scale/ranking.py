@@ -64,7 +64,7 @@ def _cases(features: np.ndarray) -> Iterator[tuple[str, Query]]:
 
 def _from_the_index(query: Query, count: int) -> list[int]:
     """Score a shortlist of `count`, without a verdict, and only then apply the filters."""
-    compared = comparison(live_index(), SURFACE, query.question)
+    compared = comparison(live_index(), SURFACE, query.question, query.features)
     scored = compared.score(ranking._evidence(query, compared), query.feedback, count)
     if (among := ranking._allowed(query, [ranking.Match(0, 0, 0)])) is not None:
         scored = scored.among(all_passing(among))
