@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms
 
-from retrieval.photos import Crop, PhotoError, decode
+from retrieval.photos import Crop, PhotoError, decode, encode_jpeg
 
 ROWS, COLUMNS = np.indices((120, 160))
 PICTURE = np.dstack([40 + COLUMNS, 60 + ROWS, np.where((ROWS < 40) & (COLUMNS < 80), 200, 90)]).astype(np.uint8)
@@ -123,3 +123,8 @@ def test_a_large_photo_is_shrunk_but_reports_its_own_size():
     picture = decode(saved(IMAGE.resize((4000, 3000)), "JPEG"))
     assert picture.rgb.shape == (512, 683, 3)
     assert (picture.width, picture.height) == (4000, 3000)
+
+
+def test_a_picture_within_the_slack_is_not_resampled():
+    content = encode_jpeg(np.zeros((105, 140, 3), np.uint8))
+    assert [len(decode(content, side=100, slack=slack).rgb) for slack in (1, 1.02, 1.1)] == [100, 100, 105]
