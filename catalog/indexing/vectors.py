@@ -77,6 +77,8 @@ def _rows(method: str, model: SurfaceModel | None, batch: Sequence[tuple[int, in
     photos, products, blobs = zip(*batch, strict=True)
     features = extractor(method).unpack(b"".join(blobs)).reshape(len(batch), -1)
     parts, handicaps = (
-        model.index(features, confirmed) if model else ({RAW: features}, np.zeros(len(batch), np.float32))
+        model.index(features, np.array(products), confirmed)
+        if model
+        else ({RAW: features}, np.zeros(len(batch), np.float32))
     )
     return Rows(np.array(photos), np.array(products), handicaps, np.full(len(batch), confirmed), parts)

@@ -20,7 +20,8 @@ def fit(sample: Sample, lessons: Sequence[Lesson] = ()) -> SurfaceModel:
     design = sample.design_scatter().projection(differences(lessons, "design"))
     shares = np.array([colour_share(lessons, question, exact, sample) for question in COLOUR_SHARES])
     strangers = exact(sample.pictures[sample.products < 0])
-    return SurfaceModel(exact, design, _typical(exact, sample), strangers, _rehearse(sample, lessons), shares)
+    taught = np.sort(np.array([lesson.products[0] for lesson in lessons if lesson.question == "exact"], np.int64))
+    return SurfaceModel(exact, design, _typical(exact, sample), strangers, _rehearse(sample, lessons), shares, taught)
 
 
 def _typical(exact: Projection, sample: Sample) -> np.ndarray:

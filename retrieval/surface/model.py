@@ -10,7 +10,7 @@ from retrieval.surface.features import PALETTE, palette_of
 from retrieval.surface.projection import Embed, Projection
 from retrieval.surface.verdict import Judge
 
-MODEL_VERSION = 1
+MODEL_VERSION = 2
 """Raised when stored models can no longer be used, so that they are fitted again."""
 COLOUR_SHARES = {"colour": 1.0, "substitute": 0.4}
 """How much the palette counts in a question, the exact projection making up the rest, until staff teach otherwise."""
@@ -18,6 +18,9 @@ CROWDING = 0.3
 NEIGHBOURS = 3
 CONFIRMED_HANDICAP = 0.3
 """Staff's photos resemble each other more than they do a supplier's picture, and would outbid products without any."""
+TAUGHT_HANDICAP = 0.02
+LESSONS_HANDICAPPED = 4
+"""Each lesson draws its product towards real photos in general, other products' included."""
 
 
 def handicaps(vectors: np.ndarray, typical: np.ndarray) -> np.ndarray:
@@ -40,6 +43,8 @@ class SurfaceModel:
     judge: Judge
     colour_shares: np.ndarray
     """In the order of `COLOUR_SHARES`."""
+    taught: np.ndarray
+    """The product of each exact lesson, sorted."""
 
     @property
     def widths(self) -> dict[str, int]:
@@ -61,10 +66,14 @@ class SurfaceModel:
         embedders: dict[str, Embed] = {"exact": self.exact, "design": self.design, "colour": palette_of}
         return {part: embedders[part](features) for part in parts}
 
-    def index(self, features: np.ndarray, confirmed: bool) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    def index(
+        self, features: np.ndarray, products: np.ndarray, confirmed: bool
+    ) -> tuple[dict[str, np.ndarray], np.ndarray]:
         """Return every part as the index keeps it, and the handicaps."""
         parts = self.embed(features.astype(np.float32), self.widths)
         burden = handicaps(parts["exact"], self.typical) + np.float32(CONFIRMED_HANDICAP * confirmed)
+        lessons = self.taught.searchsorted(products, "right") - self.taught.searchsorted(products)
+        burden += TAUGHT_HANDICAP * np.minimum(lessons, LESSONS_HANDICAPPED)
         return {part: vectors.astype(np.float16) for part, vectors in parts.items()}, burden
 
     def verdict(self, features: np.ndarray, scores: np.ndarray, leaders: np.ndarray) -> str:
@@ -91,4 +100,5 @@ class SurfaceModel:
             arrays["strangers."],
             Judge(*(arrays[f"judge.{field.name}"] for field in fields(Judge))),
             arrays["colour_shares."],
+            arrays["taught."],
         )
