@@ -8,6 +8,7 @@ import numpy as np
 from retrieval.scan import Codes
 
 COLUMNS = {"photos": np.int64, "products": np.int64, "handicaps": np.float32, "confirmed": np.bool_}
+STRETCH = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -96,14 +97,17 @@ class Index:
         if only is None:
             only = np.flatnonzero(self.alive) if products is None else self.positions(products)
         recent = self.recent.take(slice(None) if products is None else np.isin(self.recent.products, products), parts)
-        rows = Rows.join([self._read(only, parts), recent])
+        rows = Rows.join([self._read(np.sort(only), parts), recent])
         # In photo order, so that ties fall the same way whichever part of the index holds a row.
         return rows.take(np.argsort(rows.photos, kind="stable"))
 
     def _read(self, positions: np.ndarray, parts: Sequence[str] | None = None) -> Rows:
-        rows = self.frozen.take(positions, parts)
-        self.release()
-        return rows
+        pieces = []
+        # The system maps much that lies around each row, so scattered rows are read a stretch of the file at a time.
+        for stretch in np.split(positions, np.searchsorted(positions, range(STRETCH, len(self.frozen), STRETCH))):
+            pieces.append(self.frozen.take(stretch, parts))
+            self.release()
+        return Rows.join(pieces)
 
 
 def best_of_each_product(products: np.ndarray, scores: np.ndarray) -> np.ndarray:

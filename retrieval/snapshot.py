@@ -15,7 +15,7 @@ from retrieval.scan import TILE, Codes, quantise
 LAYOUT = 2
 """Seeds the checksum, so that a file in an older layout counts as damaged and is written again."""
 ALIGNMENT = 64
-ROWS_KEPT_IN_MEMORY = 120_000
+ROWS_KEPT_IN_MEMORY = 60_000
 TILES_A_STEP = 64
 
 

@@ -109,6 +109,7 @@ def test_a_snapshot_gives_back_what_was_written(tmp_path_factory, products, batc
 
 def test_released_vectors_can_be_read_again(tmp_path, monkeypatch):
     monkeypatch.setattr(snapshot, "ROWS_KEPT_IN_MEMORY", 0)
+    monkeypatch.setattr("retrieval.index.STRETCH", 64)
     index = through_a_file(tmp_path, rows := rows_of(range(1, 200)))
     for _ in range(2):
         np.testing.assert_array_equal(index.gather(["exact"]).parts["exact"], rows.parts["exact"])
