@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from retrieval.surface.lessons import Lesson, colour_share, differences
-from retrieval.surface.model import COLOUR_SHARES, SurfaceModel, handicaps
+from retrieval.surface.model import COLOUR_SHARES, TAUGHT_HANDICAP, SurfaceModel, handicaps
 from retrieval.surface.projection import Projection, unit
 from retrieval.surface.specimens import Sample
 from retrieval.surface.verdict import Judge, fit_judge, fit_span
@@ -20,8 +20,13 @@ def fit(sample: Sample, lessons: Sequence[Lesson] = ()) -> SurfaceModel:
     design = sample.design_scatter().projection(differences(lessons, "design"))
     shares = np.array([colour_share(lessons, question, exact, sample) for question in COLOUR_SHARES])
     strangers = exact(sample.pictures[sample.products < 0])
-    taught = np.sort(np.array([lesson.products[0] for lesson in lessons if lesson.question == "exact"], np.int64))
-    return SurfaceModel(exact, design, _typical(exact, sample), strangers, _rehearse(sample, lessons), shares, taught)
+    return SurfaceModel(
+        exact, design, _typical(exact, sample), strangers, _rehearse(sample, lessons), shares, _taught(lessons)
+    )
+
+
+def _taught(lessons: Sequence[Lesson]) -> np.ndarray:
+    return np.unique(np.array([lesson.products[0] for lesson in lessons if lesson.question == "exact"], np.int64))
 
 
 def _typical(exact: Projection, sample: Sample) -> np.ndarray:
@@ -49,6 +54,7 @@ def _rehearse(sample: Sample, lessons: Sequence[Lesson]) -> Judge:
     )
     gallery = exact(known.pictures)
     by_picture = exact(photos) @ gallery.T - handicaps(gallery, _typical(exact, known))
+    by_picture[:, np.isin(known.products, _taught(confirmed[::2]))] -= TAUGHT_HANDICAP
     order = np.argsort(known.products)
     columns, starts = np.unique(known.products[order], return_index=True)
     scores = np.maximum.reduceat(by_picture[:, order], starts, axis=1)

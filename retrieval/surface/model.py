@@ -18,9 +18,8 @@ CROWDING = 0.3
 NEIGHBOURS = 3
 CONFIRMED_HANDICAP = 0.3
 """Staff's photos resemble each other more than they do a supplier's picture, and would outbid products without any."""
-TAUGHT_HANDICAP = 0.02
-LESSONS_HANDICAPPED = 4
-"""Each lesson draws its product towards real photos in general, other products' included."""
+TAUGHT_HANDICAP = 0.06
+"""Lessons draw their products towards real photos in general, other products' included."""
 
 
 def handicaps(vectors: np.ndarray, typical: np.ndarray) -> np.ndarray:
@@ -44,7 +43,7 @@ class SurfaceModel:
     colour_shares: np.ndarray
     """In the order of `COLOUR_SHARES`."""
     taught: np.ndarray
-    """The product of each exact lesson, sorted."""
+    """The products that exact lessons confirmed."""
 
     @property
     def widths(self) -> dict[str, int]:
@@ -72,8 +71,7 @@ class SurfaceModel:
         """Return every part as the index keeps it, and the handicaps."""
         parts = self.embed(features.astype(np.float32), self.widths)
         burden = handicaps(parts["exact"], self.typical) + np.float32(CONFIRMED_HANDICAP * confirmed)
-        lessons = self.taught.searchsorted(products, "right") - self.taught.searchsorted(products)
-        burden += TAUGHT_HANDICAP * np.minimum(lessons, LESSONS_HANDICAPPED)
+        burden[np.isin(products, self.taught)] += TAUGHT_HANDICAP
         return {part: vectors.astype(np.float16) for part, vectors in parts.items()}, burden
 
     def verdict(self, features: np.ndarray, scores: np.ndarray, leaders: np.ndarray) -> str:
