@@ -12,7 +12,7 @@ from retrieval import surface
 from retrieval.descriptors.base import Descriptor
 from retrieval.space import COSINE, Space
 
-CALIBRATION_SAMPLE = 300
+CALIBRATION_SAMPLE = 150
 
 
 @dataclass(frozen=True)

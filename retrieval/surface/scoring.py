@@ -12,8 +12,11 @@ COLOUR_CREDIT = 0.1
 COLOUR_TOLERANCE = 0.03
 EXACT_PULL = 0.3
 """What closer marks count for beside the photo, when only one product can be right."""
-DESIGN_ANCHOR = 0.15
-"""What the photo's own ranking still counts for, once marks describe a family of designs."""
+DESIGN_ANCHOR = 0.65
+"""What the photo's own ranking still counts for, once marks describe a family of designs.
+
+With less, one slip of the finger can lead away from a design that has a single other colourway.
+"""
 
 
 def score(question: str, evidence: Evidence, feedback: str, vectors: np.ndarray, handicaps: np.ndarray) -> np.ndarray:
