@@ -67,7 +67,9 @@ class Site:
         # The system's temporary folder is often held in memory, and too small for a supplier's ZIP.
         tempfile.tempdir = str(settings.TEMPORARY_FOLDER)
         in_background(warm_up)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # A shell starts background jobs with SIGINT ignored, and Python would leave it so.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.default_int_handler)
         create_server(
             site_application(),
             sockets=[self.socket],
