@@ -131,7 +131,9 @@ def embedded(report: Report, kills: int) -> None:
 def cluster(report: Report, kills: int) -> None:
     """Two web processes and a worker, on PostgreSQL and Redis."""
     folder = report.folder / "cluster"
-    models = shutil.copytree(cache_folder(), folder / "models")
+    models = shutil.copytree(
+        cache_folder(), folder / "models", ignore=shutil.ignore_patterns("features", "papers", "scale")
+    )
     with ExitStack() as stack:
         postgresql, redis = stack.enter_context(PostgreSQL(folder)), stack.enter_context(Redis(folder))
         services = {"DATABASE_URL": postgresql.new_database(), "REDIS_URL": redis.url}
@@ -147,7 +149,10 @@ def cluster(report: Report, kills: int) -> None:
             if number % 2:
                 worker.kill()
             else:
-                wait_until(lambda: worker.family()[1:], "the worker's child")[-1].kill()
+                child = wait_until(lambda: worker.family()[1:], "the worker's child")[-1]
+                child.kill()
+                # Celery exits, for its supervisor to start it again, if a child dies while it is starting.
+                wait_until(lambda: not worker.running or set(worker.family()[1:]) - {child}, "a new child or an exit")
 
         trial.kill_repeatedly("a worker", worker, kills, kill_worker)
         trial.kill_repeatedly("a web process", sites[0], kills, lambda _: sites[0].kill())
