@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
+from pathlib import PurePath
 from typing import Any
 
 from django.db.models import Count
@@ -42,7 +43,7 @@ class _Stager:
     def rows(self) -> Iterator[ImportRow]:
         sheet = find_sheet(self.files, self.options.columns)
         pictures = [entry for entry in self.files.offered() if entry.suffix in PICTURE_SUFFIXES]
-        self.reading |= {"home": Warehouse.default().name, "kind": self.options.kind or _commonest_kind()}
+        self.reading |= {"home": Warehouse.default().name, "kind": self.options.kind or _likely_kind(self.job.name)}
         if sheet:
             yield from self._sheet_rows(sheet)
         elif not pictures:
@@ -152,6 +153,9 @@ def _text(cells: list[Cell], place: int | None) -> str:
     return as_text(cells[place]) if place is not None and place < len(cells) else ""
 
 
-def _commonest_kind() -> str:
+def _likely_kind(import_name: str) -> str:
+    """The kind that the folder or file is named after, or else the catalogue's commonest."""
+    if named := values.CHOICES["kind"].get(columns.key(PurePath(import_name).stem)):
+        return named
     kinds = Product.objects.values("kind").annotate(count=Count("pk")).order_by("-count", "kind")
     return kinds[0]["kind"] if kinds else Kind.FABRIC.value
