@@ -94,7 +94,8 @@ DATABASE_OPTIONS = (
     # Together these make concurrent writers wait their turn instead of failing.
     {"init_command": "PRAGMA journal_mode=WAL", "timeout": 30, "transaction_mode": "IMMEDIATE"}
     if DATABASE["ENGINE"] == SQLITE["ENGINE"]
-    else {"connect_timeout": 5}
+    # PostgreSQL would spend seconds compiling queries that run in milliseconds, where it overrates a subquery.
+    else {"connect_timeout": 5, "options": "-c jit=off"}
 )
 DATABASES = {
     "default": DATABASE
