@@ -1,8 +1,9 @@
 """Fits the `surface` method to the catalogue, and again when the catalogue has changed enough."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Q
 
 from catalog.indexing.leases import lease
 from catalog.indexing.live import live_version
@@ -11,7 +12,7 @@ from catalog.indexing.publishing import MODEL_LEASE, publish
 from catalog.indexing.queue import has_features, queue
 from catalog.indexing.vectors import stored_features
 from catalog.learning.lessons import read_lessons
-from catalog.models import Example, Features, IndexJob, Kind, ModelVersion, Photo, Product, Revision
+from catalog.models import Example, Features, IndexJob, Kind, ModelVersion, Photo, Revision
 from retrieval import surface
 
 SAMPLE_PER_KIND = 1000
@@ -23,16 +24,19 @@ _settled: set[tuple[object, ...]] = set()
 
 def calibration_sample() -> list[Photo]:
     """Pick pictures by their hash: a fair sample, most of which stays as the catalogue changes."""
-    ready = Photo.objects.searchable().filter(key=OuterRef("key")).exclude(jobs__in=_failed_views())
-    # Walking the features in order of key stops as soon as the sample is full.
-    pictures = Features.objects.filter(extractor=extractor(SURFACE).name).order_by("key")
-    ids: list[int] = []
-    for kind in Kind:
-        if Product.objects.filter(kind=kind).exists():
-            of_kind = ready.filter(product__kind=kind)
-            found = pictures.filter(Exists(of_kind)).annotate(first=Subquery(of_kind.values("pk")[:1]))
-            ids += found.values_list("first", flat=True)[:SAMPLE_PER_KIND]
+    failed = set(IndexJob.objects.filter(method=VIEWS, failed=True).values_list("photo_id", flat=True))
+    ids = [pk for kind in Kind for pk in islice(_described_pictures(kind, failed), SAMPLE_PER_KIND)]
     return list({photo.key: photo for photo in Photo.objects.filter(pk__in=ids).order_by("key", "pk")}.values())
+
+
+def _described_pictures(kind: str, passed_over: set[int]) -> Iterator[int]:
+    """Yield a photo of each picture, in order of key. As one query, stale statistics could make this take minutes."""
+    photos = Photo.objects.searchable().filter(product__kind=kind).order_by("key", "pk").values_list("key", "pk")
+    features, last = Features.objects.filter(extractor=extractor(SURFACE).name), ""
+    while page := list(photos.filter(key__gt=last)[:SAMPLE_PER_KIND]):
+        last = page[-1][0]
+        firsts = {key: pk for key, pk in reversed(page) if pk not in passed_over}
+        yield from (firsts[key] for key in sorted(features.filter(key__in=firsts).values_list("key", flat=True)))
 
 
 def calibration_is_due() -> bool:
@@ -109,7 +113,3 @@ def _read_sample(photos: Iterable[Photo]) -> tuple[list[str], surface.Sample]:
     features, views = stored_features(SURFACE, products), stored_features(VIEWS, products)
     specimens = [surface.Specimen(product, features[key], views[key]) for key, product in products.items()]
     return list(products), surface.Sample.of(specimens, lambda: surface.starter_specimens(network()))
-
-
-def _failed_views() -> QuerySet[IndexJob]:
-    return IndexJob.objects.filter(method=VIEWS, failed=True)
