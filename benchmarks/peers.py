@@ -66,6 +66,7 @@ def main() -> None:
     parser.add_argument("--peer", required=True, metavar="COMMAND")
     parser.add_argument("--parts", choices=PARTS, nargs="+", default=PARTS)
     parser.add_argument("--photos", type=int, default=10_000, help="how many to import")
+    parser.add_argument("--peer-photos", type=int, help="fewer for a peer whose time a photo is constant")
     parser.add_argument("--most", type=int, help="cut the suite to so many pictures and queries, for a trial")
     parser.add_argument("--search-target", type=float, default=4, help="4 against DINOv2-S, 8 against SigLIP-B")
     given = parser.parse_args()
@@ -97,8 +98,10 @@ def _measure(given: argparse.Namespace, scratch: Path) -> Iterator[tuple[str, fl
         name = "A 12 MP JPEG, from request to cards, against the peer's warm search"
         yield name, _requests(ours.home, large), peer.search(large)[1], REQUEST_TARGET
     if "import" in given.parts:
-        sheet = _delivery(scratch / "many", itertools.islice(_variations(shelved), given.photos))
-        times = [program.run("import", sheet)[0] / given.photos for program in programs("import")]
+        times = []
+        for program, count in zip(programs("import"), (given.photos, given.peer_photos or given.photos), strict=True):
+            sheet = _delivery(program.home.folder / "many", itertools.islice(_variations(shelved), count))
+            times.append(program.run("import", sheet)[0] / count)
         yield f"`import` of {given.photos:,} photos, with calibration and thumbnails", *times, IMPORT_TARGET
 
 
