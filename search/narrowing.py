@@ -1,11 +1,9 @@
 """Finds the products that pass a search's filters, reading as few of the catalogue's rows as it can."""
 
-from collections.abc import Iterable
-
 import numpy as np
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.expressions import RawSQL
+from django.db.models import Exists, OuterRef, QuerySet
 
+from catalog.ids import with_ids
 from catalog.models import Product
 from retrieval.shortlist import Surroundings
 
@@ -13,12 +11,6 @@ LOOK_UP_COST = 12
 """About how many rows a database reads in order, in the time that it takes to look one up."""
 MOST_GROWTH = 16
 MARGIN = 1.15
-
-
-def with_ids(ids: Iterable[int]) -> Q:
-    """Like `pk__in`, but thousands of parameters would take Django longer than the query takes the database."""
-    numbers = ",".join(map(str, sorted(map(int, ids))))
-    return Q(pk__in=RawSQL(numbers, []) if numbers else [])
 
 
 def one_of(among: QuerySet[Product]) -> Exists:

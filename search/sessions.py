@@ -11,6 +11,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Case, OuterRef, Subquery, When
 
+from catalog.ids import with_ids
 from catalog.indexing.methods import SURFACE
 from catalog.models import Photo, Product
 from retrieval.photos import decode, encode_jpeg
@@ -19,7 +20,7 @@ from search.barcodes import read_codes
 from search.filters import Filters, products_passing
 from search.marks import SearchError, lock, standing_marks
 from search.models import Mark, Round, SearchSession, Shown
-from search.narrowing import one_of, with_ids
+from search.narrowing import one_of
 from search.ranking import Judgement, Query, Question, Verdict, rank
 from search.words import by_code, containing, matching, named
 

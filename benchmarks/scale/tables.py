@@ -37,7 +37,8 @@ def generate(real: int, size: int) -> None:
             supplier="'Supplier ' || (n % 20)",
             composition="iif(n % 101 = 0, 'Wool', 'Cotton')",
             archived="n % 50 = 0",
-            extra=f"json_object('Origin', {_one_of('Italy Spain India Turkey', 31)}, 'Batch', printf('B%06d', n))",
+            # Spaced as Django writes JSON, which the admin's filter relies on.
+            extra=f"""printf('{{"Origin": "%s", "Batch": "B%06d"}}', {_one_of("Italy Spain India Turkey", 31)}, n)""",
         )
         stock = {"lot": "printf('L%06d', n)", "bin": "'A-' || n", "quantity": "n % 10"}
         _insert(models.StockLine, size, product_id="n", warehouse_id=str(models.Warehouse.default().pk), **stock)

@@ -17,7 +17,7 @@ from django.utils.text import capfirst
 from catalog.models import Photo
 
 PER_PAGE = 50
-COUNTED_AHEAD = 1000
+COUNTED_AHEAD = 200
 
 
 class AtLeast(int):

@@ -10,14 +10,15 @@ from django.db.models.lookups import GreaterThan
 from django.http import HttpRequest
 
 from catalog.admin.lists import MenuFilter
-from catalog.facets import MOST_VALUES, facets
+from catalog.facets import MOST_VALUES, facets, newest_id
+from catalog.ids import with_ids
 from catalog.models import Barcode, Product, StockLine
 from catalog.photos.quality import lacking_a_usable_photo, to_photograph
 from catalog.text_index import PRODUCT_WORDS, containing
 
 MOST_WORDS = 10
 # A value that this many of the first products have fills a page sooner than the index can list all that have it.
-SAMPLE, COMMON = 200, 20
+SAMPLE, COMMON = 500, 8
 
 
 def matching(products: QuerySet[Product], text: str) -> QuerySet[Product]:
@@ -108,6 +109,8 @@ class ExtraFilter(MenuFilter):
         # A key lookup would take a name such as "2024" for a position, and a value such as "10" for a number.
         pair = json.dumps({name: self.wanted})[1:-1]
         exactly: Any = GreaterThan(StrIndex(Cast("extra", TextField()), Value(pair)), 0)
-        if Product.objects.filter(exactly, pk__in=Product.objects.values("pk")[:SAMPLE]).count() >= COMMON:
+        newest = newest_id(Product)
+        spread = with_ids(range(1, newest + 1, 1 + newest // SAMPLE))
+        if Product.objects.filter(spread, exactly).count() >= COMMON:
             return queryset.filter(exactly)
         return queryset.filter(containing(Product, ["extra"], json.dumps(self.wanted)), exactly)

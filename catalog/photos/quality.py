@@ -4,6 +4,7 @@ from django.core.cache import cache
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from catalog.facets import newest_id
+from catalog.ids import with_ids
 from catalog.indexing.methods import SURFACE
 from catalog.models import IndexJob, Photo, Product, Revision, Touch
 from catalog.models.revisions import touch
@@ -13,6 +14,7 @@ from retrieval.sharpness import is_blurred
 
 SMALLEST_USEFUL_SIDE = 200
 FEW = 2000
+MANY = "many"
 JUDGED_A_STEP = 16
 
 
@@ -55,12 +57,14 @@ def to_photograph() -> QuerySet[Product]:
     lacking = Product.objects.filter(lacking_a_usable_photo(), archived=False)
     revision, newest = Revision.current(), newest_id(Product)
     key, suspects = f"to-photograph-{revision.epoch}", lacking
-    if known := cache.get(key):
+    if (known := cache.get(key)) == MANY:
+        return lacking
+    if known:
         touched = Touch.objects.filter(revision__gt=known["revision"]).values("product_id")
-        suspects = lacking.filter(Q(pk__in=known["ids"]) | Q(pk__in=touched) | Q(pk__range=(known["newest"], newest)))
+        suspects = lacking.filter(with_ids(known["ids"]) | Q(pk__in=touched) | Q(pk__range=(known["newest"], newest)))
     ids = list(suspects.order_by().values_list("pk", flat=True)[: FEW + 1])
     if len(ids) > FEW:
-        cache.delete(key)
+        cache.set(key, MANY, 600)
         return lacking
     cache.set(key, {"ids": ids, "revision": revision.number, "newest": newest}, 600)
-    return Product.objects.filter(pk__in=ids)
+    return Product.objects.filter(with_ids(ids))
