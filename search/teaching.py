@@ -52,8 +52,8 @@ def teach(session: SearchSession) -> None:
         set_withdrawn(examples.filter(pk__in=kept.values()).exclude(extractor=""), False)
         for question, (features, jpeg) in described.items():
             if question not in kept:
-                products, rejected, _ = answers[question]
-                add_example(str(session.pk), question, features, products, jpeg, rejected, session.photo_key)
+                products, rejected, crop = answers[question]
+                add_example(str(session.pk), question, features, products, jpeg, rejected, session.photo_key, crop)
         for question, example in kept.items():
             examples.filter(pk=example).update(rejected=answers[question].rejected)
         SearchSession.objects.filter(pk=session.pk).update(teach_after=None)
@@ -105,14 +105,14 @@ def _answer(latest: dict[int, Mark], crop: str) -> Answer:
 def _reusable(examples: QuerySet[Example], answers: dict[str, Answer], replaceable: Container[str]) -> dict[str, int]:
     """The examples, withdrawn and erased ones too, that already say what the marks say.
 
-    Once the photo has expired, one that differs only in its wrong marks is better amended than lost.
+    Once the photo has expired, one that differs only in its crop or its wrong marks is better amended than lost.
     """
     return {
         example.question: example.pk
         for example in examples.order_by("-withdrawn", "pk").defer("data").prefetch_related("answers")
         if (answer := answers.get(example.question))
         and answer.products == {product.pk for product in example.answers.all()}
-        and (answer.rejected == example.rejected or example.question not in replaceable)
+        and ((answer.rejected, answer.crop) == (example.rejected, example.crop) or example.question not in replaceable)
     }
 
 

@@ -62,6 +62,7 @@ def _confirmed_batches(chosen: Q) -> Iterator[list[tuple[int, int, bytes]]]:
         product__archived=False,
         example__question="exact",
         example__withdrawn=False,
+        example__set_aside=False,
         example__extractor=extractor(SURFACE).name,
     )
     age = Window(RowNumber(), partition_by="product_id", order_by="-example_id")

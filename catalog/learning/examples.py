@@ -23,6 +23,7 @@ def add_example(
     jpeg: bytes | None = None,
     rejected: Collection[str] = (),
     photo_key: str = "",
+    crop: str = "",
 ) -> Example:
     """Record that these products answered a search; for the exact question, the one that was confirmed.
 
@@ -31,7 +32,7 @@ def add_example(
     """
     surface = extractor(SURFACE)
     example = Example(source=source, question=question, extractor=surface.name, data=surface.pack(features))
-    example.rejected, example.photo_key = sorted(rejected), photo_key
+    example.rejected, example.photo_key, example.crop = sorted(rejected), photo_key, crop
     if jpeg:
         example.picture = default_storage.save(f"examples/{uuid.uuid4().hex}.jpg", ContentFile(jpeg))
     with transaction.atomic():
@@ -42,13 +43,14 @@ def add_example(
     return example
 
 
-@transaction.atomic
 def set_withdrawn(examples: QuerySet[Example], withdrawn: bool = True) -> None:
     """A withdrawn example leaves the index at once, and a worker fits the model again if it had learned from it."""
-    changing = Example.objects.filter(pk__in=list(examples.exclude(withdrawn=withdrawn).values_list("pk", flat=True)))
-    changing.update(withdrawn=withdrawn)
-    touch(Example.answers.through.objects.filter(example__in=changing).values_list("product_id", flat=True))
-    wake_worker()
+    _switch(examples, withdrawn=withdrawn)
+
+
+def set_aside(examples: QuerySet[Example], aside: bool = True) -> None:
+    """Keep examples out of the index and of every later fit, whatever their marks say."""
+    _switch(examples, set_aside=aside)
 
 
 def forget_pictures(examples: QuerySet[Example]) -> None:
@@ -64,3 +66,13 @@ def erase(examples: QuerySet[Example]) -> None:
     set_withdrawn(erased)
     erased.update(extractor="", data=b"", photo_key="")
     forget_pictures(erased)
+
+
+@transaction.atomic
+def _switch(examples: QuerySet[Example], **flag: bool) -> None:
+    changing = examples.exclude(**flag)
+    views = Example.answers.through.objects.filter(example__in=changing.filter(question="exact"))
+    products = list(views.values_list("product_id", flat=True))
+    changing.update(**flag)
+    touch(products)
+    wake_worker()

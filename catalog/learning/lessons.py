@@ -6,22 +6,23 @@ from contextlib import suppress
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Subquery
 
 from catalog.indexing.methods import SURFACE, extractor
 from catalog.indexing.vectors import stored_features
 from catalog.models import Example, Features, Photo
 from catalog.models.revisions import touch
+from catalog.models.versions import ExampleQuerySet
 from retrieval.photos import PhotoError, decode
 from retrieval.surface import Lesson
 from retrieval.surface.features import LENGTH
 
 
-def read_lessons(examples: QuerySet[Example]) -> list[Lesson]:
+def read_lessons(examples: ExampleQuerySet) -> list[Lesson]:
     """Return the lessons, oldest first, of those that stand and still have a pictured answer."""
     _describe_afresh()
     surface = extractor(SURFACE)
-    standing = examples.filter(withdrawn=False, extractor=surface.name).order_by("pk")
+    standing = examples.standing().filter(extractor=surface.name).order_by("pk")
     links = Example.answers.through.objects.filter(example__in=standing)
     photos = Photo.objects.filter(role__in=Photo.SEARCHED_ROLES, product__in=links.values("product_id"))
     keys = dict(photos.order_by("-pk").values_list("product_id", "key"))

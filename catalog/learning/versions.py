@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from datetime import timedelta
 
+from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
@@ -11,8 +12,10 @@ from catalog.indexing.calibration import calibrated_sample, fit_and_publish, liv
 from catalog.indexing.leases import lease
 from catalog.indexing.publishing import MODEL_LEASE
 from catalog.indexing.work import wake_worker
+from catalog.learning.examples import set_aside
 from catalog.learning.lessons import read_lessons
 from catalog.models import Example, ModelVersion
+from catalog.models.versions import ExampleQuerySet
 from retrieval import surface
 
 log = logging.getLogger(__name__)
@@ -25,18 +28,33 @@ PATIENCE = timedelta(days=1)
 
 
 def ask_to_relearn() -> None:
-    """Have a worker try every standing example now, whatever was tried or rolled back before."""
+    """Have a worker try every standing example now, whatever was tried before."""
     if not _wanted().filter(origin=ModelVersion.Origin.LEARNING).exists():
         ModelVersion.objects.create(origin=ModelVersion.Origin.LEARNING, state=ModelVersion.State.WANTED)
     wake_worker()
 
 
-def ask_to_roll_back(version: ModelVersion) -> None:
-    """Have a worker fit today's catalogue with only the lessons of an earlier version."""
+def taught_since(version: ModelVersion) -> ExampleQuerySet:
+    """The examples that came after a version, withdrawn ones too."""
+    return Example.objects.filter(created_at__gt=version.created_at).exclude(pk__in=version.lessons)
+
+
+@transaction.atomic
+def roll_back_to(version: ModelVersion) -> None:
+    """Set aside all that was taught since a version, and have a worker fit today's catalogue with its lessons."""
+    set_aside(taught_since(version))
+    set_aside(Example.objects.filter(pk__in=version.lessons), False)
     ModelVersion.objects.create(
         origin=ModelVersion.Origin.ROLLBACK, state=ModelVersion.State.WANTED, lessons=version.lessons
     )
     wake_worker()
+
+
+@transaction.atomic
+def restore_examples() -> None:
+    """Bring back what roll-backs set aside, and try it."""
+    set_aside(Example.objects.all(), False)
+    ask_to_relearn()
 
 
 def learn() -> bool:
@@ -62,17 +80,17 @@ def _wanted() -> QuerySet[ModelVersion]:
 
 def _enough_is_new() -> bool:
     tried = ModelVersion.objects.aggregate(newest=Max("newest_example", default=0))["newest"]
-    new = Example.objects.filter(withdrawn=False, pk__gt=tried)
+    new = Example.objects.standing().filter(pk__gt=tried)
     if not (count := new.count()):
         return False
-    total = Example.objects.filter(withdrawn=False).count()
+    total = Example.objects.standing().count()
     overdue = total >= FEWEST_EXAMPLES and new.filter(created_at__lt=timezone.now() - PATIENCE).exists()
     return overdue or count >= max(FEWEST_EXAMPLES, GROWTH * min(total, MOST_EXAMPLES))
 
 
 def _try_examples(version: ModelVersion, sample: surface.Sample, renew: Callable[[], object]) -> None:
     known, kept = set(live_lessons()), []
-    standing = Example.objects.filter(withdrawn=False, pk__lte=version.newest_example)
+    standing = Example.objects.standing().filter(pk__lte=version.newest_example)
     for question in standing.order_by("question").values_list("question", flat=True).distinct():
         newest = list(standing.filter(question=question).values_list("pk", flat=True)[:MOST_EXAMPLES])
         proposed = read_lessons(standing.filter(pk__in=newest))

@@ -3,6 +3,12 @@ from django.db import models
 from catalog.models.products import Product
 
 
+class ExampleQuerySet(models.QuerySet["Example"]):
+    def standing(self) -> "ExampleQuerySet":
+        """Keep those that teach."""
+        return self.filter(withdrawn=False, set_aside=False)
+
+
 class Example(models.Model):
     """What one finished search teaches about one question. Write them through `catalog.learning.examples`."""
 
@@ -13,11 +19,15 @@ class Example(models.Model):
     picture = models.FileField(
         blank=True, help_text="The part of the photo that was searched with. Never shown to staff."
     )
+    crop = models.CharField(max_length=40, blank=True, help_text="Which part of the photo that was.")
     photo_key = models.CharField(max_length=32, blank=True, help_text="The catalogue picture searched with, if any.")
     extractor = models.CharField(max_length=50)
     data = models.BinaryField()
-    withdrawn = models.BooleanField(default=False)
+    withdrawn = models.BooleanField(default=False, help_text="Its marks were undone, replaced or excluded.")
+    set_aside = models.BooleanField(default=False, help_text="A manager rolled back to before it.")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = ExampleQuerySet.as_manager()
 
     class Meta:
         ordering = ["-pk"]

@@ -7,6 +7,7 @@ from search.views.common import View
 PAGES: list[tuple[str, View, str]] = [
     ("", versions.versions, "versions"),
     ("relearn/", versions.relearn, "relearn"),
+    ("restore/", versions.restore, "restore"),
     ("versions/<int:pk>/roll-back/", versions.roll_back, "roll-back"),
     ("quality/", quality.quality, "quality"),
     ("exclusions/", exclusions.exclusions, "exclusions"),

@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
 from catalog.indexing.calibration import live_lessons
-from catalog.learning.versions import FEWEST_EXAMPLES, ask_to_relearn, ask_to_roll_back
+from catalog.learning.versions import FEWEST_EXAMPLES, ask_to_relearn, restore_examples, roll_back_to, taught_since
 from catalog.models import Example, ModelVersion
 from retrieval.surface.validation import HARM_TOLERATED
 from search.admin.pages import page_of, render_page
@@ -27,7 +27,8 @@ def versions(request: HttpRequest) -> HttpResponse:
     context = {
         "page": page,
         "versions": [_described(version, live) for version in page],
-        "standing": Example.objects.filter(withdrawn=False).count(),
+        "standing": Example.objects.standing().count(),
+        "set_aside": Example.objects.filter(withdrawn=False, set_aside=True).count(),
         "in_use": len(live),
         "fewest": FEWEST_EXAMPLES,
     }
@@ -46,13 +47,22 @@ def relearn(request: HttpRequest) -> HttpResponse:
 @permission_required("catalog.change_modelversion", raise_exception=True)
 def roll_back(request: HttpRequest, pk: int) -> HttpResponse:
     version = get_object_or_404(ModelVersion.objects.defer("data"), pk=pk, state=ModelVersion.State.ADOPTED)
-    ask_to_roll_back(version)
-    messages.success(request, f"The search is going back to what version {pk} had learned. It takes a minute or so.")
+    roll_back_to(version)
+    messages.success(request, f"The search is going back to what it knew at version {pk}. It takes a minute or so.")
+    return redirect("learning:versions")
+
+
+@require_POST
+@permission_required("catalog.change_modelversion", raise_exception=True)
+def restore(request: HttpRequest) -> HttpResponse:
+    restore_examples()
+    messages.success(request, "The answers teach again. The result of relearning appears here in a minute or so.")
     return redirect("learning:versions")
 
 
 def _described(version: ModelVersion, live: set[int]) -> dict[str, Any]:
     questions = Counter(Example.objects.filter(pk__in=version.lessons).values_list("question", flat=True))
+    later = taught_since(version).standing().count()
     return {
         "version": version,
         "taught": [(question.label, questions[question]) for question in Question if questions[question]],
@@ -60,7 +70,8 @@ def _described(version: ModelVersion, live: set[int]) -> dict[str, Any]:
             trial | {"question": Question(question).label, "outcome": _outcome(trial)}
             for question, trial in version.trials.items()
         ],
-        "can_return": version.state == ModelVersion.State.ADOPTED and set(version.lessons) != live,
+        "later": later,
+        "can_return": version.state == ModelVersion.State.ADOPTED and (later or set(version.lessons) != live),
     }
 
 

@@ -53,7 +53,7 @@ def replay(request: HttpRequest, session_id: UUID) -> HttpResponse:
     session = get_object_or_404(SearchSession, pk=session_id)
     marks = Prefetch("marks", Mark.objects.select_related("undoes", "undone_by").prefetch_related("turns"))
     rounds = [(round, *_as_shown(round)) for round in session.rounds.prefetch_related(marks)]
-    taught = set(Example.objects.filter(source=session.pk, withdrawn=False).values_list("question", flat=True))
+    taught = set(Example.objects.standing().filter(source=session.pk).values_list("question", flat=True))
     context = {
         "session": session,
         "rounds": rounds,

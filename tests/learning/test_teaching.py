@@ -1,3 +1,4 @@
+import pytest
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.utils import timezone
@@ -8,6 +9,7 @@ from catalog.indexing.live import live_index
 from catalog.indexing.vectors import BATCH, CONFIRMED_VIEWS
 from catalog.models import Example, ModelVersion
 from retrieval import surface
+from retrieval.photos import decode
 from search.models import Exclusion, SearchSession
 from tests.learning.staff import confirm, first, last_listed, mark, search
 from tests.people import person, signed_in
@@ -106,14 +108,51 @@ def test_a_better_version_goes_live_survives_refits_and_can_be_rolled_back(
     manager.post(f"/admin/learning/versions/{untaught.pk}/roll-back/")
     work()
     assert (live().origin, live().lessons) == ("rollback", [])
+    assert first(picker, photo) != taught.pk
     manager.post("/admin/learning/relearn/")
     work()
-    assert live().lessons == learned.lessons
+    assert live().lessons == []
+    manager.post(f"/admin/learning/versions/{learned.pk}/roll-back/")
+    work()
+    assert (live().lessons, first(picker, photo)) == (learned.lessons, taught.pk)
 
     manager.post("/admin/learning/exclusions/people/", {"account": User.objects.get(username="picker").pk})
     work()
     assert live().lessons == []
     assert first(picker, photo) != taught.pk
+
+
+def test_rolling_back_sets_confirmed_photos_aside_until_they_are_restored(picker, manager, products, stranger, work):
+    photo = snapshot_of(stranger)
+    untaught = search(picker, photo)
+    taught = last_listed(untaught, products)
+    session = confirm(picker, photo, taught).session_id
+    assertContains(manager.get("/admin/learning/"), "Sets aside the 1 answer given since")
+
+    manager.post(f"/admin/learning/versions/{live().pk}/roll-back/")
+    assert search(picker, photo).ranking == untaught.ranking
+    manager.post(f"/admin/learning/searches/{session}/exclude/")
+    manager.post(f"/admin/learning/exclusions/{Exclusion.objects.get().pk}/lift/")
+    work()
+    assert first(picker, photo) != taught.pk
+
+    later = mark(picker, search(picker, photo), "confirm", product=untaught.shown[-2].product_id)
+    assert first(picker, photo) == later.product_id
+    mark(picker, later.round, "undo", mark=later.pk)
+    assertContains(manager.get("/admin/learning/"), "1 answer</strong> set aside")
+    manager.post("/admin/learning/restore/")
+    assert first(picker, photo) == taught.pk
+
+
+def test_confirming_again_after_a_crop_teaches_the_crop(picker, products, stranger):
+    whole = search(picker, snapshot_of(stranger))
+    hasty = mark(picker, whole, "confirm", product=products[0].pk)
+    mark(picker, whole, "undo", mark=hasty.pk)
+    picker.post(f"{whole.get_absolute_url()}refine/", {"left": 0, "top": 0, "right": 50, "bottom": 100})
+    mark(picker, whole.session.rounds.last(), "confirm", product=products[0].pk)
+    cropped, uncropped = (decode(example.picture.read()).rgb for example in Example.objects.all())
+    assert list(Example.objects.values_list("withdrawn", flat=True)) == [False, True]
+    assert cropped.shape[1] / len(cropped) == pytest.approx(uncropped.shape[1] / len(uncropped) / 2, abs=0.01)
 
 
 def test_an_excluded_search_stops_teaching_at_once_and_can_be_included_again(picker, manager, products, stranger, work):
