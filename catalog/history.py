@@ -1,6 +1,7 @@
 """Records changes to the catalogue, whoever makes them."""
 
 import functools
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -50,6 +51,17 @@ def describe(before: models.Model | None, after: models.Model | None, by: User |
         before=old,
         after=new,
     )
+
+
+def follow_renames(changes: Sequence[Change]) -> None:
+    """Changes name a warehouse or design as it was called then. Give them, in memory, the names that those have now."""
+    first = min((change.pk for change in changes), default=0)
+    renames = Change.objects.filter(model__in=["warehouse", "design"], action=Change.Action.CHANGED, pk__gt=first)
+    for rename in renames.order_by("pk"):
+        for change in changes:
+            for side in (change.before, change.after):
+                if change.pk < rename.pk and side.get(rename.model) == rename.before["name"]:
+                    side[rename.model] = rename.after["name"]
 
 
 def values(row: models.Model) -> Values:

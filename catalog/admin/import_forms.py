@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -20,8 +21,9 @@ class UploadForm(_OptionsForm):
     profile = forms.ModelChoiceField(ImportProfile.objects.all(), required=False, empty_label="None")
 
     def options(self) -> Options:
-        profile = self.cleaned_data["profile"] or ImportProfile()
-        return Options(profile.columns, profile.numbers, self.cleaned_data["kind"], self.cleaned_data["snapshot"])
+        given = self.cleaned_data
+        profile = given["profile"] or ImportProfile()
+        return replace(Options.of_profile(profile), kind=given["kind"], snapshot=given["snapshot"])
 
 
 class ReadingForm(_OptionsForm):
@@ -31,13 +33,15 @@ class ReadingForm(_OptionsForm):
     numbers = forms.ChoiceField(
         label="Number format", required=False, choices=[("", "From the sheet"), *ImportProfile.Numbers.choices]
     )
+    encoding = forms.ChoiceField(required=False, choices=[("", "Unicode or Western"), *ImportProfile.Encoding.choices])
     save_as = forms.CharField(label="Save as profile", required=False, max_length=100)
 
     def __init__(self, job: Import, data: Any = None) -> None:
         super().__init__(data, initial=job.options)
+        self.before = Options(**job.options)
         self.headings: list[str] = job.reading.get("headings", [])
         samples = dict(enumerate(job.reading.get("samples", [])))
-        if not job.options.get("snapshot"):
+        if not self.before.snapshot:
             del self.fields["force"]
         for place, target in enumerate(job.reading.get("targets", [])):
             if heading := self.headings[place]:
@@ -49,4 +53,6 @@ class ReadingForm(_OptionsForm):
     def options(self) -> Options:
         given = self.cleaned_data
         columns = {heading: given[f"column_{place}"] for place, heading in enumerate(self.headings) if heading}
-        return Options(columns, given["numbers"], given["kind"], given["snapshot"], given.get("force", False))
+        chosen = {name: given[name] for name in ("numbers", "encoding", "kind", "snapshot")}
+        # A sheet that was refused unread has no headings yet, and keeps its profile's matching.
+        return Options(columns or self.before.columns, force=given.get("force", False), **chosen)

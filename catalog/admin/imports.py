@@ -63,7 +63,7 @@ class ImportAdmin(LongListAdmin):
 
 @admin.register(ImportProfile)
 class ImportProfileAdmin(admin.ModelAdmin):
-    list_display = ["name", "numbers"]
+    list_display = ["name", "numbers", "encoding"]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -80,6 +80,8 @@ def upload(request: HttpRequest) -> HttpResponse:
             return JsonResponse({"page": _page(job), "part": reverse("admin:catalog_import_part", args=[job.pk])})
         try:
             for file in files:
+                if job.files.filter(name=file.name).exists():
+                    raise Refusal(f"Two files are named {file.name}. Put their folder in a ZIP.")
                 uploads.receive(job, file.name or "", file.size or 0, file)
         except Refusal as refusal:
             jobs.discard(job)
@@ -87,7 +89,7 @@ def upload(request: HttpRequest) -> HttpResponse:
         else:
             jobs.check(job, form.options())
             return redirect(_page(job))
-    elif form.is_bound:
+    elif form.is_valid():
         form.add_error(None, "Choose a file first.")
     context = {"title": "Import", "form": form, "part_bytes": uploads.PART_BYTES, "limit": limits.MAX_UPLOAD_BYTES}
     return render(request, "admin/catalog/import/upload.html", admin.site.each_context(request) | context)

@@ -7,9 +7,7 @@ from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 
-from catalog import history
 from catalog.admin.recording import editor
-from catalog.facets import newest_id
 from catalog.models import Photo, Product
 from catalog.photos.quality import weakness
 from catalog.photos.services import add_photo
@@ -29,10 +27,7 @@ class CheckedUpload:
 
     def add_to(self, product: Product, role: str, request: HttpRequest) -> Photo:
         self.file.seek(0)
-        newest = newest_id(Photo)
         photo = add_photo(product, self.file.read(), self.name, role, editor(request))
-        if photo.pk > newest:
-            history.record(None, photo, editor(request))
         if self.warning and photo.role in Photo.SEARCHED_ROLES:
             messages.warning(request, f"The photo {self.name} {self.warning}")
         return photo

@@ -1,7 +1,6 @@
 """Takes an import one batch of rows further, as a preview or for real."""
 
 from collections import Counter
-from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any
 
@@ -26,14 +25,14 @@ class Superseded(Exception):
     """Someone else has moved the import on, or stopped it."""
 
 
-def run_batch(job: Import, files: Files, alive: Callable[[], object]) -> bool:
+def run_batch(job: Import, files: Files) -> bool:
     """Do the next batch and save it together with the job's progress. Return False when no rows are left."""
     if not (rows := _next_rows(job)):
         return False
     real = job.state == Import.State.RUNNING
     reader = RowReader(job.reading)
     records = [reader.read(row) for row in rows]
-    load_pictures(records, files, job.reading.get("sheet", ""), real, alive)
+    load_pictures(records, files, job.reading.get("sheet", ""), real)
     with transaction.atomic() if real else nullcontext():
         if real:
             take_turn()

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
+from string import ascii_uppercase
 from typing import Any
 
 from django.db.models import Field
@@ -95,6 +96,7 @@ _OWN_NAMES = {key(text): name for name, label in TARGETS.items() for text in (na
 _NAMES = {key(word): name for name, words in _SYNONYMS.items() for word in words.split(",")} | {
     text: name for text, name in _OWN_NAMES.items() if name not in (EXTRA, IGNORE)
 }
+SKU_KEYS = {text for text, name in _NAMES.items() if name == "sku"}
 
 
 def recognise(heading: str) -> str | None:
@@ -112,6 +114,12 @@ def unit_of(heading: str) -> str:
     return match[2] if match else ""
 
 
+def stand_in(place: int) -> str:
+    """Return a heading for a column that has none: its name in a spreadsheet, for places up to 701."""
+    first, last = divmod(place, 26)
+    return f"Column {ascii_uppercase[first - 1] if first else ''}{ascii_uppercase[last]}"
+
+
 def extra_name(heading: str) -> str:
     return re.sub(r"(?i)^extra:\s*", "", heading)
 
@@ -121,7 +129,7 @@ def match(headings: Sequence[str], corrections: Mapping[str, str]) -> list[str]:
     # "Price £" and "Price €" have one key, so a correction that names a heading exactly is for that one alone.
     respelled = {key(heading): target for heading, target in corrections.items() if heading not in headings}
     corrected = {text: corrections.get(text) or respelled.get(key(text)) for text in headings}
-    targets = [corrected[text] or recognise(text) or (EXTRA if text else IGNORE) for text in headings]
+    targets = [corrected[text] or recognise(text) or EXTRA for text in headings]
     ranks = [(not corrected[text], key(text) not in _OWN_NAMES) for text in headings]
     taken: dict[str, int] = {}
     for place in sorted(range(len(headings)), key=ranks.__getitem__):

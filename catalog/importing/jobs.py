@@ -1,7 +1,6 @@
 """An import's life: check, preview, run and revert. The command and the background worker take the same steps."""
 
 import logging
-import math
 import time
 from collections.abc import Callable
 from dataclasses import asdict
@@ -43,10 +42,10 @@ def import_path(path: Path, options: Options | None = None, dry_run: bool = Fals
     """
     path = path.absolute()
     job = Import.objects.create(name=path.name[:255], path=str(path), options=asdict(options or Options()))
-    with lease(_lease_name(job)) as renew:
+    with lease(_lease_name(job)):
         _move(job, [State.UPLOADING], state=State.CHECKING if dry_run else State.RUNNING)
         try:
-            _finish_here(job, renew or (lambda: None))
+            _finish_here(job)
         except BaseException:
             stop(job, INTERRUPTED)
             raise
@@ -58,8 +57,8 @@ def close_killed_commands() -> list[Import]:
     unfinished = Import.objects.filter(state__in=[State.CHECKING, State.RUNNING]).exclude(path="")
     closed = []
     for job in unfinished:
-        with lease(_lease_name(job)) as renew:
-            if renew and (dead := unfinished.filter(pk=job.pk).first()):
+        with lease(_lease_name(job)) as held:
+            if held and (dead := unfinished.filter(pk=job.pk).first()):
                 _give_up(dead, INTERRUPTED)
                 closed.append(dead)
     return [job for job in closed if job.state == State.STOPPED]
@@ -70,10 +69,10 @@ def revert_here(job: Import) -> None:
     if job.state != State.REVERTING and not revert(job, None):
         raise Refusal(f"Import {job.pk} cannot be reverted: its state is “{job.get_state_display()}”.")
     while job.state == State.REVERTING:
-        with lease(_lease_name(job)) as renew:
+        with lease(_lease_name(job)) as held:
             job.refresh_from_db()
-            if renew:
-                _finish_here(job, renew)
+            if held:
+                _finish_here(job)
             else:
                 time.sleep(0.2)
 
@@ -118,11 +117,11 @@ def take_step() -> bool:
     """Work for a moment on the oldest import that nobody else is working on."""
     busy = Import.objects.filter(state__in=Import.BUSY)
     for waiting in busy.order_by("pk"):
-        with lease(_lease_name(waiting)) as renew:
-            if not renew:
+        with lease(_lease_name(waiting)) as held:
+            if not held:
                 continue
             if job := busy.filter(pk=waiting.pk).first():
-                _attempt(job, renew)
+                _attempt(job)
             return True
     return False
 
@@ -149,7 +148,7 @@ def _move(job: Import, before: Any, **values: Any) -> bool:
     return moved
 
 
-def _attempt(job: Import, renew: Callable[[], object]) -> None:
+def _attempt(job: Import) -> None:
     if job.path and job.state != State.REVERTING:
         # Its command has died. Going on could overwrite what has been imported since.
         _give_up(job, INTERRUPTED)
@@ -158,37 +157,31 @@ def _attempt(job: Import, renew: Callable[[], object]) -> None:
     else:
         Import.objects.filter(pk=job.pk).update(attempts=F("attempts") + 1)
         try:
-            _advance(job, renew, time.monotonic() + STEP_SECONDS)
+            deadline = time.monotonic() + STEP_SECONDS
+            _advance(job, lambda: time.monotonic() < deadline)
         except (OSError, OperationalError):
             # A full disk or a database that is away is no fault of the import's: it waits for as long as that lasts.
             Import.objects.filter(pk=job.pk).update(attempts=job.attempts)
             raise
 
 
-def _finish_here(job: Import, renew: Callable[[], object]) -> None:
+def _finish_here(job: Import) -> None:
     with tqdm(desc=job.get_state_display(), unit=" rows", disable=None) as bar:
 
-        def show_progress() -> None:
-            renew()
+        def show_progress() -> bool:
             bar.total = job.total
             bar.update(job.done - bar.n)
+            return True
 
-        _advance(job, show_progress, math.inf)
+        _advance(job, show_progress)
 
 
-def _advance(job: Import, renew: Callable[[], object], deadline: float) -> None:
-    renewed = time.monotonic()
-
-    def alive() -> None:
-        nonlocal renewed
-        if time.monotonic() > renewed + 0.5:
-            renew()
-            renewed = time.monotonic()
+def _advance(job: Import, go_on: Callable[[], bool]) -> None:
+    """Do batches, asking after each whether to go on. Call it under the job's lease."""
 
     def finishes(batch: Callable[[], bool]) -> bool:
         while batch():
-            alive()
-            if time.monotonic() > deadline:
+            if not go_on():
                 return False
         return True
 
@@ -198,9 +191,9 @@ def _advance(job: Import, renew: Callable[[], object], deadline: float) -> None:
         else:
             with open_files(job) as files:
                 if not job.total:
-                    stage(job, files, alive)
+                    stage(job, files)
                     save_progress(job, reading=job.reading, total=job.total)
-                finished = finishes(lambda: run_batch(job, files, alive))
+                finished = finishes(lambda: run_batch(job, files))
         if finished:
             after = {State.CHECKING: State.PREVIEW, State.RUNNING: State.DONE, State.REVERTING: State.REVERTED}
             save_progress(job, state=after[State(job.state)], done=job.total)

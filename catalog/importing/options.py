@@ -16,6 +16,13 @@ class Options:
     snapshot: bool = False
     force: bool = False
     """Accept a snapshot that looks too short."""
+    encoding: str = ""
+    """The code page of a text sheet that is not in Unicode."""
+
+    @classmethod
+    def of_profile(cls, profile: ImportProfile) -> "Options":
+        return cls(profile.columns, profile.numbers, encoding=profile.encoding)
 
     def save_profile(self, name: str) -> None:
-        ImportProfile.objects.update_or_create(name=name, defaults={"columns": self.columns, "numbers": self.numbers})
+        saved = {"columns": self.columns, "numbers": self.numbers, "encoding": self.encoding}
+        ImportProfile.objects.update_or_create(name=name, defaults=saved)

@@ -1,10 +1,10 @@
 """Finds, checks and stores the pictures that rows name. It is slow, so it runs outside any transaction."""
 
 import copy
-import hashlib
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 
 from django.conf import settings
@@ -13,31 +13,25 @@ from catalog.importing.files import Entry, Files
 from catalog.importing.limits import RowError
 from catalog.importing.records import SEPARATORS, Record
 from catalog.models import Photo
-from catalog.photos.services import store_original
-from retrieval.photos import PhotoError, check_size, decode
+from catalog.photos.services import photo_of, store_original
+from retrieval.photos import PhotoError, check_size
 
 MAX_THREADS = 4
 
 
-def load_pictures(
-    records: Sequence[Record], files: Files, sheet: str, store: bool, alive: Callable[[], object]
-) -> None:
+def load_pictures(records: Sequence[Record], files: Files, sheet: str, store: bool) -> None:
     """Fill each record's `photos`, whose role is blank unless the row gives one, and its `missing`."""
-    wanted = [
-        (record, entry, role)
-        for record in records
-        if not record.error
-        for cell, role in record.pictures
-        for entry in _find(record, cell, files, "" if record.row.picture else posixpath.dirname(sheet))
-    ]
+    wanted = []
+    for record in records:
+        for cell, role in [] if record.error else record.pictures:
+            found, missing = find_pictures(cell, files, "" if record.row.picture else sheet)
+            wanted += [(record, entry, role) for entry in found]
+            record.missing |= missing
     if not wanted:
         return
     entries = {entry.name: entry for _, entry, _ in wanted}
-    loaded = {}
     with ThreadPoolExecutor(min(settings.THREADS, MAX_THREADS)) as pool:
-        for name, result in zip(entries, pool.map(partial(_load, store=store), entries.values()), strict=True):
-            loaded[name] = result
-            alive()
+        loaded = dict(zip(entries, pool.map(partial(_load, store=store), entries.values()), strict=True))
     for record, entry, role in wanted:
         if isinstance(photo := loaded[entry.name], str):
             record.refuse(f"{entry.name}: {photo}")
@@ -46,25 +40,22 @@ def load_pictures(
             record.photos[-1].role = role
 
 
-def _find(record: Record, cell: str, files: Files, folder: str) -> list[Entry]:
-    """A cell is one name, which may hold a comma, or else a list of names."""
-    try:
-        return [files.find(cell, folder)]
-    except RowError as error:
-        names = [name for name in SEPARATORS.split(cell) if name]
-        if names == [cell] or record.row.picture:
-            record.missing[posixpath.basename(cell.replace("\\", "/"))] = str(error)
-            return []
-        return [entry for name in names for entry in _find(record, name, files, folder)]
+def find_pictures(cell: str, files: Files, sheet: str) -> tuple[list[Entry], dict[str, str]]:
+    """Return the files that a cell names, and why any are missing. It is one name, commas and all, or else a list."""
+    with suppress(RowError):
+        return [files.find(cell, posixpath.dirname(sheet))], {}
+    found, missing = [], {}
+    for name in filter(None, SEPARATORS.split(cell)):
+        try:
+            found.append(files.find(name, posixpath.dirname(sheet)))
+        except RowError as error:
+            missing[posixpath.basename(name.replace("\\", "/"))] = str(error)
+    return found, missing
 
 
 def _load(entry: Entry, store: bool) -> Photo | str:
     try:
         check_size(entry.size)
-        content = entry.read()
-        if store:
-            return store_original(content, entry.name)
-        decode(content, side=64)
-        return Photo(filename=posixpath.basename(entry.name), sha256=hashlib.sha256(content).hexdigest())
+        return (store_original if store else photo_of)(entry.read(), entry.name)
     except (PhotoError, RowError) as error:
         return str(error)

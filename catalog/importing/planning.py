@@ -11,6 +11,7 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 from catalog import history
+from catalog.importing import zeros
 from catalog.importing.columns import IMAGE_COLUMNS
 from catalog.importing.edits import Edits
 from catalog.importing.lookups import with_skus
@@ -41,6 +42,7 @@ class Plan:
     def _load(self, records: Sequence[Record], lock: bool) -> None:
         products = with_skus(record.row.sku for record in records).select_related("design")
         self._products = {p.sku.upper(): p for p in (products.select_for_update(of=["self"]) if lock else products)}
+        self._twins = zeros.sku_twins(self.job, {record.row.sku for record in records} - set(self._products))
         by_id = {product.pk: product for product in self._products.values()}
         lines = StockLine.objects.filter(product__in=list(by_id)).order_by("pk")
         photos = Photo.objects.filter(product__in=list(by_id) if self.job.reading["has_pictures"] else [])
@@ -55,6 +57,10 @@ class Plan:
             self._photos[photo.product_id].append(photo)
         codes = {code for record in records for code in record.barcodes}
         self._barcodes = dict(Barcode.objects.filter(code__in=codes).values_list("code", "product__sku"))
+        self._own_barcodes: dict[int, list[str]] = defaultdict(list)
+        for barcode in Barcode.objects.filter(product__in=list(by_id) if codes else []):
+            self._own_barcodes[barcode.product_id].append(barcode.code)
+            self._barcodes[barcode.code] = by_id[barcode.product_id].sku
         designs = {record.product["design"] for record in records if "design" in record.product}
         spelled = Q(name__in=designs) | Q(lower__in={name.lower() for name in designs})
         self.edits.know([*warehouses.values(), *Design.objects.alias(lower=Lower("name")).filter(spelled)])
@@ -62,10 +68,12 @@ class Plan:
     def _plan_product(self, records: list[Record]) -> None:
         product = self._products.get(records[0].row.sku.upper())
         lines, photos = (self._lines[product.pk], self._photos[product.pk]) if product else ([], [])
+        if product:
+            zeros.respell(records, product, lines, self._own_barcodes[product.pk])
         self._check(records, photos)
-        if not product and not self.options.kind and not any(r.product or r.photos for r in _good(records)):
+        if not product and (reason := self._why_not_create(records)):
             for record in records:
-                record.refuse("No product has this SKU. To create it, give its name or kind.")
+                record.refuse(reason)
         pairs = match_lines(_good(records), lines, self.job.reading["home"])
         if not (good := _good(records)):
             return
@@ -82,6 +90,16 @@ class Plan:
         if edits := self.edits.log[start:]:
             self.by_product.append((good[0], edits))
         self.counts[f"products {'created' if product.pk is None else 'changed' if edits else 'unchanged'}"] += 1
+
+    def _why_not_create(self, records: list[Record]) -> str:
+        if twin := self._twins.get(records[0].row.sku):
+            return (
+                f"The catalogue has {twin}, and a spreadsheet may have dropped or added zeros. "
+                f"Write the SKU as {twin}, in a column formatted as text. If this is another product, list both."
+            )
+        if not self.options.kind and not any(record.product or record.photos for record in _good(records)):
+            return "No product has this SKU. To create it, give its name or kind."
+        return ""
 
     def _check(self, records: list[Record], photos: list[Photo]) -> None:
         """Refuse rows that lack a picture, take another product's barcode, or contradict an earlier row."""

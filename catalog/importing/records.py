@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from catalog.importing import columns, limits, values
+from catalog.importing.cells import Cell, as_text
 from catalog.importing.limits import RowError
-from catalog.importing.sheets import Cell, as_text
 from catalog.models import ImportRow, Photo
 
 SEPARATORS = re.compile(r"\s*[|;,\r\n]+\s*")
+GROUPED = re.compile(r"\d{1,3}([,.']\d{3}){2,}|\d+( \d+)+")
+"""A barcode as a spreadsheet formats a number, or as it is printed under its bars."""
+LONGEST_BARCODE = 14
 
 
 @dataclass
@@ -76,4 +79,7 @@ class RowReader:
 def barcodes_in(text: str) -> list[str]:
     if values.ROUNDED_CODE.fullmatch(text):
         return [text]
-    return [code for code in SEPARATORS.split(text) if code and code.lower() not in values.NO_VALUE]
+    if GROUPED.fullmatch(text) and len(digits := re.sub(r"\D", "", text)) <= LONGEST_BARCODE:
+        return [digits]
+    codes = [code for code in SEPARATORS.split(text) if code and code.lower() not in values.NO_VALUE]
+    return [re.sub(r"^(\d+)\.0$", r"\1", code) for code in codes]

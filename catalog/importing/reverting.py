@@ -26,6 +26,7 @@ def revert_batch(job: Import) -> bool:
     left = own.filter(product__gt=job.cursor).order_by("product_id", "pk")
     last = left.values_list("product_id", flat=True)[CHANGES - 1 : CHANGES].first()
     changes = list(left.filter(product__lte=last) if last else left)
+    history.follow_renames(changes)
     reverter = _Reverter(job, changes)
     for _, group in groupby(changes, key=lambda change: change.product_id):
         reverter.revert_product(list(group))

@@ -3,6 +3,7 @@
 A file arrives and is stored in parts, so that no request is large and any worker can read it from the storage.
 """
 
+import functools
 import io
 from typing import IO, Any
 
@@ -49,11 +50,18 @@ def _part_name(file: ImportFile, part: int) -> str:
     return f"imports/{file.job_id}-{file.pk}.{part}"
 
 
+def _read_part(file: ImportFile, part: int) -> bytes:
+    with default_storage.open(_part_name(file, part)) as stored:
+        return stored.read()
+
+
 class _Parts(io.RawIOBase):
     """Reads the parts as one file."""
 
     def __init__(self, file: ImportFile) -> None:
         self._file, self._position = file, 0
+        # S3 downloads a whole part for any read, and a ZIP is read in many small pieces.
+        self._content = functools.lru_cache(maxsize=2)(functools.partial(_read_part, file))
 
     def readable(self) -> bool:
         return True
@@ -72,10 +80,7 @@ class _Parts(io.RawIOBase):
         if self._position >= self._file.size:
             return 0
         part, offset = divmod(self._position, PART_BYTES)
-        with default_storage.open(_part_name(self._file, part)) as stored:
-            stored.seek(offset)
-            data = stored.read(len(buffer))
-        if not data:
+        if not (data := self._content(part)[offset : offset + len(buffer)]):
             raise OSError("the upload is incomplete")
         buffer[: len(data)] = data
         self._position += len(data)

@@ -7,15 +7,15 @@ from typing import Any
 from django.db import models
 
 from catalog.importing import numbers
+from catalog.importing.cells import Cell, as_text
 from catalog.importing.columns import FIELDS, key
 from catalog.importing.limits import RowError
-from catalog.importing.sheets import Cell, as_text
 from catalog.models import Photo
 
 NUMERIC = {name for name, field in FIELDS.items() if isinstance(field, models.DecimalField | models.IntegerField)}
 SHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 NO_VALUE = {"-", "–", "—", "n/a", "na", "null", "none"}
-ROUNDED_CODE = re.compile(r"\d[.,]\d+E\+\d\d", re.IGNORECASE)
+ROUNDED_CODE = re.compile(r"\d([.,]\d+)?E\+\d\d", re.IGNORECASE)
 MILLIMETRES = {"mm": 1, "cm": 10, "m": 1000} | dict.fromkeys(["in", "inch", "inches", '"', "′′", "”"], Decimal("25.4"))
 PACK_UNITS = {"m": Decimal(1), "m2": Decimal(1), "yd": Decimal("0.9144")}
 CURRENCY = re.compile(r"([£$€¥]|[a-z]{3})?(\s*(/|per ).+)?")
@@ -53,7 +53,7 @@ def parse(name: str, cell: Cell, style: str, heading_unit: str = "") -> dict[str
         return _number(name, cell, style, heading_unit)
     if name in CHOICES:
         return {name: _choice(name, text)}
-    if name in ("sku", "barcode") and ROUNDED_CODE.fullmatch(text):
+    if name in ("sku", "barcode", "lot", "supplier_code") and ROUNDED_CODE.fullmatch(text):
         raise RowError("has been rounded by a spreadsheet. Format the column as text and enter it again")
     field = FIELDS["sku" if name == "barcode" else name]
     limit = (field.related_model._meta.get_field("name") if field.is_relation else field).max_length

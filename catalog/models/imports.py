@@ -104,9 +104,22 @@ class ImportProfile(models.Model):
         POINT = "point", "Decimal point: 1,250.5"
         COMMA = "comma", "Decimal comma: 1.250,5"
 
+    class Encoding(models.TextChoices):
+        WESTERN = "windows-1252", "Western European (Windows-1252)"
+        CENTRAL = "windows-1250", "Central European (Windows-1250)"
+        CYRILLIC = "windows-1251", "Cyrillic (Windows-1251)"
+        GREEK = "windows-1253", "Greek (Windows-1253)"
+        TURKISH = "windows-1254", "Turkish (Windows-1254)"
+        BALTIC = "windows-1257", "Baltic (Windows-1257)"
+        CHINESE = "gb18030", "Simplified Chinese (GB 18030)"
+        JAPANESE = "cp932", "Japanese (Shift JIS)"
+        MAC = "mac-roman", "Macintosh (Mac Roman)"
+        DOS = "cp850", "MS-DOS (code page 850)"
+
     name = models.CharField(max_length=100, unique=True)
     columns = models.JSONField(default=dict, editable=False)
     numbers = models.CharField("number format", max_length=5, choices=Numbers, blank=True)
+    encoding = models.CharField(max_length=20, choices=Encoding, blank=True)
 
     class Meta:
         ordering = ["name"]

@@ -9,6 +9,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 
+from catalog import history
 from catalog.indexing.queue import queue_photos
 from catalog.models import IndexJob, Photo, Product
 from catalog.models.revisions import touch
@@ -21,22 +22,25 @@ def picture_key(sha256: str, crop: Crop) -> str:
     return hashlib.sha256(f"{sha256}:{crop}".encode()).hexdigest()[:32]
 
 
-def store_original(content: bytes, filename: str = "") -> Photo:
-    """Check a file and store it untouched. Return its photo, unsaved and without a product.
-
-    Raises `PhotoError`, having stored nothing. It is slow and uses no database: call it outside a transaction.
-    """
+def photo_of(content: bytes, filename: str = "") -> Photo:
+    """Check a file, and return its photo: unsaved, without a product, and not yet stored. Raises `PhotoError`."""
     picture = decode(content, side=64)
     sha256 = hashlib.sha256(content).hexdigest()
-    name = f"originals/{sha256[:2]}/{sha256}.{picture.format.lower()}"
     return Photo(
-        original=default_storage.save(name, ContentFile(content)),
+        original=f"originals/{sha256[:2]}/{sha256}.{picture.format.lower()}",
         filename=PurePath(filename).name[-255:],
         sha256=sha256,
         key=picture_key(sha256, WHOLE),
         width=picture.width,
         height=picture.height,
     )
+
+
+def store_original(content: bytes, filename: str = "") -> Photo:
+    """Like `photo_of`, and store the file untouched. It is slow and uses no database: call it outside a transaction."""
+    photo = photo_of(content, filename)
+    default_storage.save(photo.original.name, ContentFile(content))
+    return photo
 
 
 @transaction.atomic
@@ -49,7 +53,7 @@ def save_photos(photos: Sequence[Photo], priority: int = IndexJob.Priority.BULK)
 def add_photo(
     product: Product, content: bytes, filename: str = "", role: str = Photo.Role.SWATCH, by: User | None = None
 ) -> Photo:
-    """Add one upload, ahead of bulk work. The same file sent twice gives the same photo."""
+    """Add one upload, ahead of bulk work, and record it. The same file sent twice gives the same photo."""
     photo = store_original(content, filename)
     photo.product, photo.role, photo.added_by = product, role, by
     with transaction.atomic():
@@ -57,6 +61,7 @@ def add_photo(
         if twin := product.photos.filter(sha256=photo.sha256).first():
             return twin
         save_photos([photo], IndexJob.Priority.UPLOAD)
+        history.record(None, photo, by)
     return photo
 
 

@@ -4,14 +4,12 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.contrib.auth.decorators import permission_required
-from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from catalog import history
 from catalog.models import Example, Photo, Product
 from catalog.photos.services import add_photo
 from search.admin.pages import page_of, render_page
@@ -48,11 +46,7 @@ def picture(request: HttpRequest, pk: int) -> HttpResponse:
 def promote(request: HttpRequest, pk: int) -> HttpResponse:
     example, manager = get_object_or_404(_confirmed(), pk=pk), staff_member(request)
     product, content = get_object_or_404(example.answers.all()), _read(example)
-    with transaction.atomic():
-        before = set(product.photos.values_list("pk", flat=True))
-        photo = add_photo(product, content, _filename(example), Photo.Role.CLOSE_UP, manager)
-        if photo.pk not in before:
-            history.record(None, photo, manager)
+    add_photo(product, content, _filename(example), Photo.Role.CLOSE_UP, manager)
     messages.success(request, f"The photo is now a catalogue picture of {product.sku}.")
     return redirect(reverse("learning:photos", query=request.GET))
 

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from catalog.importing import columns
+from catalog.importing.cells import as_text
 from catalog.importing.files import Entry
 from catalog.importing.limits import Refusal
-from catalog.importing.sheets import as_text, read_sheet
+from catalog.importing.options import Options
+from catalog.importing.sheets import read_sheet
 from catalog.models import Kind
 
 ROLES = {"catalogue": (True, False), "catalog": (True, False), "query": (False, True), "both": (True, True)}
@@ -27,7 +29,7 @@ def read_suite(path: Path) -> list[Item]:
     """Raises `Refusal`."""
     if not path.is_file():
         raise Refusal(f"There is no file {path}.")
-    sheet = read_sheet(Entry(path.name, path.stat().st_size, lambda: path.open("rb")), HEADINGS)
+    sheet = read_sheet(Entry(path.name, path.stat().st_size, lambda: path.open("rb")), Options(HEADINGS))
     names = [columns.key(heading) for heading in sheet.headings]
     if missing := {"file", "group"} - set(names):
         raise Refusal(f"{path.name} has no column named {' or '.join(sorted(missing))}.")

@@ -72,7 +72,7 @@ def test_cropping_indexes_the_photo_again(manager, tweed):
     cropped = tweed.photos.get()
     assert Image.open(io.BytesIO(manager.get(cropped.thumbnail_url).getvalue())).size == (160, 320)
     assert cropped.jobs.filter(method="surface").exists()
-    assert Change.objects.get().after == {"crop": "0.5,0,1,1"}
+    assert Change.objects.get(action="changed").after == {"crop": "0.5,0,1,1"}
     assertContains(submit(manager, page_of(photo), top="high"), "from 0 to 100")
     submit(manager, page_of(photo), whole="")
     assert tweed.photos.get().crop == ""

@@ -22,8 +22,8 @@ def zipped(files):
     return buffer.getvalue()
 
 
-def load(folder, text, encoding="utf-8", dry_run=False, **options):
-    (folder / "sheet.csv").write_bytes(text.encode(encoding))
+def load(folder, text, saved_as="utf-8", dry_run=False, **options):
+    (folder / "sheet.csv").write_bytes(text.encode(saved_as))
     return jobs.import_path(folder / "sheet.csv", Options(**options), dry_run)
 
 

@@ -131,6 +131,23 @@ def test_a_manager_corrects_a_column_and_the_import_resumes_after_a_crash(db, mo
     assert b"A,,tile" in client.get(reverse("admin:catalog_import_export", args=["csv"])).getvalue()
 
 
+def test_a_manager_chooses_the_encoding_and_keeps_the_profile(db):
+    client, profile = signed_in(person("manager")), ImportProfile.objects.create(name="Mill", columns={"Kod": "sku"})
+    sheet = SimpleUploadedFile("mill.csv", "Kod,name\nA,Лён\n".encode("cp1251"))
+    url = client.post(UPLOAD, {"files": sheet, "profile": profile.pk}).url
+    work()
+    assert "“Лён” in windows-1251" in client.get(url).text
+    submit(client, url, encoding="windows-1251")
+    work()
+    assert "New fabric Лён." in client.get(url).text
+
+
+def test_two_files_of_one_name_are_refused(db):
+    files = [SimpleUploadedFile("A.jpg", picture(seed)) for seed in (0, 1)]
+    assert "Two files are named A.jpg" in signed_in(person("manager")).post(UPLOAD, {"files": files}).text
+    assert not Import.objects.exists()
+
+
 def test_staff_cannot_import(db):
     signed_in(person("staff")).post(UPLOAD, {"announced": "x"})
     assert not Import.objects.exists()

@@ -6,11 +6,13 @@ import openpyxl
 import pytest
 from django.core.management import CommandError, call_command
 
+from catalog.admin import recording
 from catalog.importing import batches, jobs, limits
-from catalog.models import Change, Design, Import, IndexJob, Photo, Product, StockLine
+from catalog.models import Change, Design, Import, IndexJob, Photo, Product, StockLine, Warehouse
 from swatchfinder import demo
 from swatchfinder.demo.stock import COLUMNS, sheet_rows
 from tests.importing.sheets import load, picture, reasons, stock, zipped
+from tests.people import person
 
 pytestmark = pytest.mark.django_db
 
@@ -137,6 +139,41 @@ def test_photos_named_by_sku_make_products(tmp_path):
     assert found == [("A1", "label"), ("A1", "swatch"), ("A1", "swatch"), ("T_1", "swatch"), ("T_2", "swatch")]
 
 
+def test_photos_that_no_cell_names_join_their_product_or_are_reported(tmp_path):
+    (folder := tmp_path / "Spring tiles").mkdir()
+    for seed, name in enumerate(["A.jpg", "A_label.jpg", "B.jpg", "3.jpg", "7.jpg", "logo.jpg"]):
+        (folder / name).write_bytes(picture(seed))
+    (folder / "sheet.csv").write_text("sku,name,image\nA,Ash,A.jpg\nB,Birch,\n3,Cedar,7.jpg\n")
+    (folder / "notes.txt").write_bytes("Płytki".encode("cp1250"))
+    job = jobs.import_path(folder)
+    found = sorted(Photo.objects.values_list("product__sku", "filename"))
+    assert found == [("3", "7.jpg"), ("A", "A.jpg"), ("A", "A_label.jpg"), ("B", "B.jpg")]
+    assert job.reading["notes"] == [
+        "Skipped, as no row names them: 3.jpg, logo.jpg.",
+        "Skipped, as neither a sheet nor a photo: notes.txt.",
+    ]
+    assert job.counts["assumed tile"] == 3
+
+
+@pytest.mark.parametrize(("held", "written"), [("000123", "123"), ("123", "000123"), ("0123", "123.0")])
+def test_a_sku_that_differs_only_in_zeros_is_not_a_new_product_unless_both_are_listed(tmp_path, held, written):
+    load(tmp_path, f"sku,kind,quantity\n{held},tile,5\n")
+    job = load(tmp_path, f"sku,kind,quantity\n{written},tile,6\n", snapshot=True)
+    assert f"The catalogue has {held}" in reasons(job)
+    assert stock() == [(held, "", "", 5)]
+    load(tmp_path, f"sku,kind\n{written},tile\n{held},tile\n")
+    assert Product.objects.count() == 2
+
+
+def test_the_codes_of_a_product_survive_losing_their_zeros(tmp_path):
+    headings = "sku,kind,lot,bin,quantity,barcode,supplier_code,Ref\n"
+    load(tmp_path, f"{headings}A,tile,0042,01,5,012345678905,007,08\n")
+    job = load(tmp_path, f"{headings}A,tile,42,1,6,12345678905,7,8\n")
+    assert [change.after for change in job.changes.all()] == [{"quantity": "6"}]
+    load(tmp_path, "sku,lot,quantity\nA,0042,7\nA,42,8\n")
+    assert stock() == [("A", "0042", "01", 7), ("A", "42", "", 8)]
+
+
 def test_no_path_leaves_the_import(tmp_path):
     (outside := tmp_path / "secret.jpg").write_bytes(picture(0))
     (folder := tmp_path / "in").mkdir()
@@ -161,6 +198,18 @@ def test_a_revert_keeps_later_edits(tmp_path):
     assert [line[3] for line in stock()] == [1, 2, 3, 41]
     assert [row.sku for row in job.conflicts] == ["B"]
     assert (job.state, Design.objects.count()) == (Import.State.REVERTED, 0)
+
+
+def test_renaming_a_warehouse_or_a_design_is_no_conflict(tmp_path):
+    load(tmp_path, "sku,kind,design\nA,tile,Wood\n")
+    job = load(tmp_path, "sku,kind,design,warehouse,quantity\nA,tile,Stone,North,1\nB,tile,Stone,North,2\n")
+    manager = person("manager")
+    for row in [*Design.objects.all(), *Warehouse.objects.all()] * 2:
+        row.name += "!"
+        recording.save(row, manager)
+    jobs.revert_here(job)
+    assert not job.conflicts and not stock()
+    assert list(Product.objects.values_list("sku", "design__name")) == [("A", "Wood!!")]
 
 
 def test_the_command_fails_on_a_bad_row_and_its_failed_rows_can_be_imported(tmp_path):

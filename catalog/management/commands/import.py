@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +30,9 @@ class Command(BaseCommand):
         add("--kind", choices=Kind.values, help="for new products whose rows give none")
         add("--column", action="append", default=[], metavar="HEADING=FIELD", help="correct a match; may repeat")
         add("--numbers", choices=ImportProfile.Numbers.values, help="the decimal mark")
-        add("--profile", metavar="NAME", help="use a saved matching and number format")
-        add("--save-profile", metavar="NAME", help="save this matching and number format")
+        add("--encoding", type=str.lower, choices=ImportProfile.Encoding.values, help="of text that is not Unicode")
+        add("--profile", metavar="NAME", help="use a saved matching, number format and encoding")
+        add("--save-profile", metavar="NAME", help="save this matching, number format and encoding")
         add("--snapshot", action="store_true", help="zero the lines that the sheet omits, in the warehouses it names")
         add("--force", action="store_true", help="accept a snapshot that looks too short")
         add("--failed-rows", type=Path, metavar="FILE.csv", help="write the refused rows, with reasons")
@@ -121,4 +123,5 @@ def _options(given: dict[str, Any]) -> Options:
         if not heading or (target := target.strip().lower()) not in TARGETS:
             raise CommandError(f"--column takes HEADING=FIELD, where FIELD is one of: {', '.join(TARGETS)}.")
         columns[heading] = target
-    return Options(columns, given["numbers"] or profile.numbers, given["kind"] or "", given["snapshot"], given["force"])
+    chosen = {name: given[name] for name in ("numbers", "encoding", "kind", "snapshot", "force") if given[name]}
+    return replace(Options.of_profile(profile), columns=columns, **chosen)
