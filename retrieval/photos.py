@@ -1,10 +1,13 @@
 """The one way from a picture file to pixels."""
 
 import io
+import struct
 import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 import pillow_heif
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
@@ -91,6 +94,12 @@ def check_size(byte_count: int) -> None:
         raise PhotoError(f"The file is too large: the limit is {MAX_BYTES // 10**6} MB.")
 
 
+def shrunk(rgb: np.ndarray, side: int = WORKING_SIDE) -> np.ndarray:
+    """Reduce a decoded picture until its short side is at most `side`."""
+    scale = side / min(rgb.shape[:2])
+    return cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) if scale < 1 else rgb
+
+
 def encode_jpeg(rgb: np.ndarray, quality: int = 85) -> bytes:
     """Encode pixels alone, so that no position or other metadata travels with them."""
     buffer = io.BytesIO()
@@ -103,7 +112,7 @@ def _read(image: Image.Image, crop: Crop, side: int, slack: float) -> Picture:
     needed = int(side / min(crop.right - crop.left, crop.bottom - crop.top))
     image.draft(None, (needed, needed))
     reduction = file_width / image.width
-    ImageOps.exif_transpose(image, in_place=True)
+    _turn_upright(image)
     image = _opaque_8_bit(image)
 
     box = (crop.left * image.width, crop.top * image.height, crop.right * image.width, crop.bottom * image.height)
@@ -118,6 +127,13 @@ def _read(image: Image.Image, crop: Crop, side: int, slack: float) -> Picture:
     size = (max(MIN_SIDE, round(width * scale)), max(MIN_SIDE, round(height * scale)))
     image = image.resize(size, Image.Resampling.BICUBIC, box, reducing_gap=2)
     return Picture(np.asarray(_in_srgb(image, profile)), full_width, full_height, file_format)
+
+
+def _turn_upright(image: Image.Image) -> None:
+    image.load()
+    # Pillow turns the pixels and then writes the tags again, which fails on the odd ones that some cameras leave.
+    with suppress(AttributeError, SyntaxError, TypeError, ValueError, struct.error):
+        ImageOps.exif_transpose(image, in_place=True)
 
 
 def _opaque_8_bit(image: Image.Image) -> Image.Image:

@@ -1,12 +1,11 @@
 """The copies of a photo that browsers get. Originals are never served, as they may carry a position."""
 
-import cv2
 import numpy as np
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from catalog.models import Photo
-from retrieval.photos import WORKING_SIDE, Crop, Picture, decode, encode_jpeg
+from retrieval.photos import WORKING_SIDE, Crop, Picture, decode, encode_jpeg, shrunk
 
 SHORT_SIDES = {"thumbnail": 384, "large": 1280}
 
@@ -21,7 +20,4 @@ def rendition_name(key: str, size: str) -> str:
 
 
 def save_rendition(key: str, size: str, rgb: np.ndarray) -> None:
-    scale = SHORT_SIDES[size] / min(rgb.shape[:2])
-    if scale < 1:
-        rgb = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    default_storage.save(rendition_name(key, size), ContentFile(encode_jpeg(rgb)))
+    default_storage.save(rendition_name(key, size), ContentFile(encode_jpeg(shrunk(rgb, SHORT_SIDES[size]))))

@@ -26,6 +26,12 @@ def turned(orientation, stored):
     return saved(IMAGE.transpose(stored), "JPEG", exif=exif, quality=95)
 
 
+def turned_with_a_tag_of_the_wrong_type():
+    tags = struct.pack(">HHIHH", 0x0112, 3, 1, 6, 0) + struct.pack(">HHI4s", 0x0128, 2, 3, b"in")
+    exif = b"Exif\0\0MM\0*" + struct.pack(">IH", 8, 2) + tags + bytes(4)
+    return saved(IMAGE.transpose(Image.Transpose.ROTATE_90), "JPEG", exif=exif, quality=95)
+
+
 def with_transparent_margin():
     canvas = Image.new("RGBA", (200, 160))
     canvas.paste(IMAGE, (20, 20))
@@ -51,6 +57,8 @@ SPELLINGS = {
     "upside down": lambda: turned(3, Image.Transpose.ROTATE_180),
     "on its left": lambda: turned(6, Image.Transpose.ROTATE_90),
     "on its right": lambda: turned(8, Image.Transpose.ROTATE_270),
+    "an odd tag": turned_with_a_tag_of_the_wrong_type,
+    "unreadable tags": lambda: saved(IMAGE, "WEBP", exif=b"Exif\0\0not tags at all"),
     "progressive": lambda: saved(IMAGE, "JPEG", progressive=True),
     "CMYK": lambda: saved(IMAGE.convert("CMYK"), "JPEG"),
     "palette": lambda: saved(IMAGE.quantize(), "PNG"),
