@@ -1,6 +1,6 @@
 """What the screen says of a product: how a round showed it, with today's details and stock."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -10,7 +10,6 @@ from django.utils.text import capfirst
 from catalog.models import Kind, Photo, Product, Warehouse
 from search.models import Shown
 from search.stock import Lot, lots_of
-from search.templatetags.screen import number
 
 KEY_ATTRIBUTES = {
     Kind.FABRIC.value: {"composition": "{}", "width_cm": "{} cm", "weight_gsm": "{} g/m²"},
@@ -70,7 +69,16 @@ def cards(rows: Sequence[Shown], own: Warehouse | None, first_rank: int = 1) -> 
 
 def product_card(product: Product, own: Warehouse | None, key: str = "") -> Card:
     """Return the card of a product outside any ranking."""
-    if not key and (photo := product.photos.filter(role__in=Photo.SEARCHED_ROLES).first() or product.photos.first()):
-        key = photo.key
-    shown = Shown(product.pk, product.sku, product.name, key, 0)
+    shown = Shown(product.pk, product.sku, product.name, key or picture_keys([product.pk]).get(product.pk, ""), 0)
     return Card(0, shown, product, lots_of([product.pk], own).get(product.pk, []))
+
+
+def picture_keys(product_ids: Collection[int]) -> dict[int, str]:
+    """Return the picture that stands for each product: its first swatch or close-up, or else its first photo."""
+    photos = Photo.objects.filter(product__in=product_ids).order_by("-pk").values_list("product_id", "key", "role")
+    return {product: key for product, key, _ in sorted(photos, key=lambda row: row[2] in Photo.SEARCHED_ROLES)}
+
+
+def number(value: Decimal) -> str:
+    """Write a measure without the zeros that the database pads it with."""
+    return f"{value:,.3f}".rstrip("0").rstrip(".")

@@ -5,7 +5,7 @@ from django import forms
 from catalog.indexing.methods import TITLES, enabled_methods
 from catalog.photos.forms import CropEdges
 from retrieval.feedback import FEEDBACK
-from search.marks import SearchError
+from search.errors import SearchError
 from search.models import Mark
 from search.ranking import Question
 
@@ -56,6 +56,7 @@ class MarkForm(forms.Form):
     sku = forms.CharField(label="SKU", max_length=100, required=False)
     mark = forms.IntegerField(required=False)
     token = forms.UUIDField(required=False)
+    overtaken = forms.BooleanField(required=False)
 
     def clean(self) -> None:
         for name in self.NEEDS.get(self.cleaned_data.get("action", ""), []):

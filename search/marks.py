@@ -1,5 +1,6 @@
 """Marking, ending and undoing. Each adds a record, and doing one twice adds nothing more."""
 
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 from uuid import UUID
@@ -10,6 +11,8 @@ from django.utils import timezone
 
 from catalog.indexing.work import wake_worker
 from catalog.models import Product
+from search.cards import picture_keys
+from search.errors import SearchError
 from search.models import Mark, Round, SearchSession
 
 Action, Outcome = Mark.Action, SearchSession.Outcome
@@ -19,10 +22,6 @@ OUTCOMES: dict[str, str] = {
     Action.NONE: Outcome.NOT_FOUND,
     Action.ATTACH: Outcome.ATTACHED,
 }
-
-
-class SearchError(ValueError):
-    """What was asked cannot be done. The message says why, in words for staff."""
 
 
 def standing_marks(session: SearchSession, question: str) -> list[Mark]:
@@ -54,11 +53,11 @@ def reject_all(round: Round, user: User | None, token: UUID | None = None) -> Ma
 
 def attach(round: Round, user: User | None, product: Product, token: UUID | None = None) -> Mark:
     """Name the right product afterwards, whether or not the round listed it."""
-    subject = {"product": product, "sku": product.sku, "product_name": product.name}
     if round.find(product.pk):
         subject = _listed(round, product.pk)
-    elif photo := product.photos.all().searchable().first():
-        subject["photo_key"] = photo.key
+    else:
+        key = picture_keys([product.pk]).get(product.pk, "")
+        subject = {"product": product, "sku": product.sku, "product_name": product.name, "photo_key": key}
     return _end(round, user, token, Action.ATTACH, subject)
 
 
@@ -75,6 +74,14 @@ def undo(round: Round, user: User | None, mark_id: int, token: UUID | None = Non
     )
     _sum_up(session)
     return record
+
+
+@transaction.atomic
+def keep_overtaken(give: Callable[[], Mark]) -> Mark:
+    """Give a mark that arrives after the one that replaced it, and undo it: it is on record, and the later stands."""
+    began = timezone.now()
+    mark = give()
+    return undo(mark.round, mark.user, mark.pk) if mark.created_at >= began else mark
 
 
 def lock(session_id: UUID) -> SearchSession:

@@ -106,6 +106,8 @@ class Shown(NamedTuple):
 class Round(Record):
     """One ranking, with all that it was made from."""
 
+    PAGE_SIZE = 12
+
     session = models.ForeignKey(SearchSession, on_delete=models.CASCADE, related_name="rounds")
     number = models.PositiveIntegerField(help_text="From 1.")
     question = models.CharField(max_length=12, choices=Question, default=Question.EXACT)
@@ -128,6 +130,9 @@ class Round(Record):
 
     def get_absolute_url(self) -> str:
         return reverse("round", args=[self.session_id, self.number])
+
+    def url_of(self, rank: int) -> str:
+        return f"{self.get_absolute_url()}?page={(rank - 1) // self.PAGE_SIZE + 1}#result-{rank}"
 
     @cached_property
     def shown(self) -> list[Shown]:

@@ -1,15 +1,15 @@
 """The picture that a session started from, and its features."""
 
-import cv2
 import numpy as np
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from catalog.indexing.methods import extractor
 from catalog.indexing.vectors import stored_features
 from catalog.models import Photo
 from catalog.photos.renditions import read_picture
-from retrieval.photos import WORKING_SIDE, Crop, decode
-from search.marks import SearchError
+from retrieval.photos import WORKING_SIDE, Crop, decode, encode_jpeg
+from search.errors import SearchError
 from search.models import QueryFeatures, SearchSession
 from search.ranking import describe
 
@@ -20,19 +20,21 @@ LARGEST_KEPT_SIDE = 1440
 """For photos that the browser has shrunk to this already. The detail serves tight crops and zoom."""
 
 
-def read_query_photo(session: SearchSession, crop: str, side: int = WORKING_SIDE) -> np.ndarray:
+def keep_photo(session: SearchSession, rgb: np.ndarray) -> None:
+    name = f"queries/{session.pk.hex[:2]}/{session.pk.hex}.jpg"
+    session.photo = default_storage.save(name, ContentFile(encode_jpeg(rgb, 90)))
+
+
+def kept_jpeg(session: SearchSession) -> bytes:
     """Raises `SearchError` once the photo has expired."""
     if not session.photo or not default_storage.exists(session.photo.name):
         raise SearchError("The photo of this search is no longer kept. Take a new one.")
     with default_storage.open(session.photo.name) as file:
-        return decode(file.read(), Crop.parse(crop), side).rgb
+        return file.read()
 
 
-def describe_upload(rgb: np.ndarray, method: str) -> np.ndarray:
-    """Describe a picture that was decoded larger than catalogue pictures are."""
-    if (scale := WORKING_SIDE / min(rgb.shape[:2])) < 1:
-        rgb = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    return describe(rgb, method)
+def read_query_photo(session: SearchSession, crop: str, side: int = WORKING_SIDE) -> np.ndarray:
+    return decode(kept_jpeg(session), Crop.parse(crop), side).rgb
 
 
 def describe_catalogue_picture(key: str, method: str) -> np.ndarray:

@@ -16,7 +16,8 @@ from catalog.learning.examples import add_example, set_withdrawn
 from catalog.models import Example
 from retrieval.photos import PhotoError, encode_jpeg
 from search import pictures
-from search.marks import SearchError, lock
+from search.errors import SearchError
+from search.marks import lock
 from search.models import Exclusion, Mark, SearchSession
 from search.ranking import Question
 
@@ -57,6 +58,11 @@ def teach(session: SearchSession) -> None:
         for question, example in kept.items():
             examples.filter(pk=example).update(rejected=answers[question].rejected)
         SearchSession.objects.filter(pk=session.pk).update(teach_after=None)
+
+
+def teach_on_commit(session: SearchSession) -> None:
+    """Teach in time for the very next search. Should that fail, the session stays due and a worker does it."""
+    transaction.on_commit(lambda: teach(session), robust=True)
 
 
 def teach_due_sessions() -> bool:

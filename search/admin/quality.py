@@ -4,10 +4,12 @@ import math
 
 from django.contrib.auth.decorators import permission_required
 from django.http import HttpRequest, HttpResponse
+from django.utils.formats import date_format
 from django.views.decorators.http import require_safe
 
-from catalog.models import Photo, Product
+from catalog.models import Product
 from search.admin.pages import render_page
+from search.cards import picture_keys
 from search.charts import line_chart
 from search.quality import Quality, measure
 
@@ -22,15 +24,15 @@ def quality(request: HttpRequest) -> HttpResponse:
     span = asked if (asked := request.GET.get("span", "")) in SPANS else "30 days"
     measured = measure(*SPANS[span])
     periods = measured.periods
-    days, rounds = [period.start for period in periods], [period.mean_rounds for period in periods]
+    days, rounds = [date_format(period.start, "j M") for period in periods], [period.mean_rounds for period in periods]
     context = {
         "spans": SPANS,
         "span": span,
         "whole": measured.whole,
         "periods": periods,
-        "hits": line_chart(days, [period.hit_rate for period in periods], 0, 100),
+        "hits": line_chart(days, [period.hit_rate for period in periods]),
         "rounds": line_chart(days, rounds, 1, math.ceil(max([3, *filter(None, rounds)]))),
-        "unanswered": line_chart(days, [period.unanswered_rate for period in periods], 0, 100),
+        "unanswered": line_chart(days, [period.unanswered_rate for period in periods]),
         "confusions": _confusions(measured),
     }
     return render_page(request, "quality", context)
@@ -40,8 +42,7 @@ def _confusions(measured: Quality) -> list[tuple[list[tuple[Product, str]], int]
     """The commonest pairs of which both products still exist, each product with the key of its picture."""
     commonest = measured.confusions.most_common(4 * CONFUSIONS_LISTED)
     products = Product.objects.in_bulk({pk for pair, _ in commonest for pk in pair})
-    photos = Photo.objects.filter(product__in=products, role__in=Photo.SEARCHED_ROLES)
-    keys = dict(photos.order_by("-pk").values_list("product_id", "key"))
+    keys = picture_keys(products)
     return [
         ([(products[pk], keys.get(pk, "")) for pk in pair], times)
         for pair, times in commonest

@@ -14,6 +14,7 @@ from catalog.models import Example, Product
 from search import marks, sessions
 from search.evaluation.loading import Case
 from search.evaluation.scoring import Scorer, Scores
+from search.listing import Asked
 from search.models import Round
 from search.ranking import Question
 from search.teaching import teach
@@ -59,7 +60,7 @@ def _split(
 
 def _play(case: Case, question: str, unmarked: set[int], errs: bool, chance: np.random.Generator) -> None:
     session = sessions.new_session(None)
-    round = sessions.start_from_photo(session, case.item.path.read_bytes(), sessions.Asked(question))
+    round = sessions.start_from_photo(session, case.item.path.read_bytes(), Asked(question))
     listed = [row.product_id for row in round.shown[:LOOKED_AT] if row.product_id not in {case.own, *unmarked}]
     right = [product for product in listed if product in case.relevant]
     if question != Question.EXACT:

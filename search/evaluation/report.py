@@ -1,19 +1,22 @@
 """Shows an evaluation's figures: as a table for the terminal, or as one HTML file with curves and pictures."""
 
 import base64
+import math
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from django.template.loader import render_to_string
 
 from retrieval.photos import decode, encode_jpeg
+from search.charts import Chart, line_chart
 from search.evaluation.loading import Loaded
 from search.evaluation.scoring import FirstAnswer, Scores
 
 MEASURES = {"top1": "Top-1", "map": "mAP", "found": "Found"}
 MISSES = 30
 RESULTS_SHOWN = 4
-PLOT_WIDTH, PLOT_HEIGHT = 520, 200
+DEEPEST_PLOTTED = 20
 
 
 def table(figures: dict[str, Any]) -> list[list[str]]:
@@ -49,9 +52,7 @@ def as_html(title: str, figures: dict[str, Any], scores: Scores, loaded: Loaded)
         "title": title,
         "table": table(figures),
         "verdicts": verdict_lines(figures),
-        "by_round": [_curve(name, [one[measure] for one in figures["rounds"]]) for measure, name in MEASURES.items()],
-        "last_round": len(figures["rounds"]) - 1,
-        "by_rank": _curve("Answered", _answered_within(scores.answers, 20)),
+        "charts": _charts(figures["rounds"], scores.answers),
         "missed": len(missed),
         "misses": [_miss(answer, loaded) for answer in worst],
     }
@@ -64,17 +65,15 @@ def _runs(figures: dict[str, Any]) -> list[tuple[str, dict[str, Any]]]:
     return [("", figures)]
 
 
-def _answered_within(answers: list[FirstAnswer], deepest: int) -> list[float | None]:
-    places = [answer.place or deepest + 1 for answer in answers if answer.case.relevant]
-    return [100 * sum(place <= depth for place in places) / max(1, len(places)) for depth in range(1, deepest + 1)]
-
-
-def _curve(name: str, values: list[float | None]) -> dict[str, str]:
-    step = PLOT_WIDTH / max(1, len(values) - 1)
-    points = (
-        f"{n * step:.0f},{PLOT_HEIGHT * (1 - value / 100):.1f}" for n, value in enumerate(values) if value is not None
-    )
-    return {"name": name, "points": " ".join(points)}
+def _charts(rounds: list[dict[str, Any]], answers: list[FirstAnswer]) -> dict[str, Chart]:
+    places = [answer.place or math.inf for answer in answers if answer.case.relevant]
+    depths = range(1, DEEPEST_PLOTTED + 1)
+    answered = [100 * fmean(place <= depth for place in places) if places else None for depth in depths]
+    charts = {"Answered within the first…": line_chart([str(depth) for depth in depths], answered)}
+    if len(rounds) > 1:
+        labels = [f"Round {number}" for number in range(len(rounds))]
+        charts |= {name: line_chart(labels, [round[measure] for round in rounds]) for measure, name in MEASURES.items()}
+    return charts
 
 
 def _miss(answer: FirstAnswer, loaded: Loaded) -> dict[str, Any]:

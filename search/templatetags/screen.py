@@ -10,6 +10,7 @@ from django.utils.http import urlencode
 from django.utils.timesince import timesince
 
 from catalog.models import Unit
+from search.cards import number
 from search.filters import describe_filters
 from search.models import SearchSession
 from search.ranking import Question
@@ -21,12 +22,6 @@ register.filter(describe_filters)
 @register.simple_tag
 def icon(name: str) -> str:
     return format_html('<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("site/icons.svg"), name)
-
-
-@register.filter
-def number(value: Decimal) -> str:
-    """Write a measure without the zeros that the database pads it with."""
-    return f"{value:,.3f}".rstrip("0").rstrip(".")
 
 
 @register.filter

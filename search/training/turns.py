@@ -6,9 +6,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from search import marks
+from search.errors import SearchError
 from search.models import Mark, Round, SearchSession, Turn
 from search.ranking import Question, Verdict
-from search.teaching import teach
+from search.teaching import teach_on_commit
 from search.training.doubts import doubtful_pair, doubtful_search
 
 ROTATION = [Question.EXACT, Question.DESIGN, Question.EXACT, Question.SUBSTITUTE]
@@ -42,7 +43,7 @@ def answer(turn: Turn, choice: str) -> None:
     """`choice` is an offered product's id, `NO` or `SKIP`. A second tap changes nothing."""
     turn, now = _locked(turn), timezone.now()
     if choice not in {NO, SKIP, *(str(row.product_id) for row in turn.shown)}:
-        raise marks.SearchError("That was not one of the choices.")
+        raise SearchError("That was not one of the choices.")
     if turn.answered_at:
         return
     turn.answered_at, turn.skipped = now, choice == SKIP or not _is_open(turn)
@@ -50,7 +51,7 @@ def answer(turn: Turn, choice: str) -> None:
         turn.round = turn.round or _record_pair(turn)
         # A colleague's identical mark comes back in place of a new one, and is not this person's to undo.
         turn.marks.add(*(mark for mark in _mark(turn, turn.round, choice) if mark.created_at >= now))
-        _teach_soon(turn.round)
+        teach_on_commit(turn.round.session)
     turn.save()
 
 
@@ -61,7 +62,7 @@ def undo(turn: Turn) -> None:
     if turn.round:
         for mark in Mark.objects.not_undone().filter(turns=turn):
             marks.undo(turn.round, turn.user, mark.pk)
-        _teach_soon(turn.round)
+        teach_on_commit(turn.round.session)
     turn.answered_at, turn.skipped = None, False
     turn.save()
 
@@ -101,7 +102,3 @@ def _record_pair(turn: Turn) -> Round:
         verdict=Verdict.POSSIBLE,
         ranking=turn.offered,
     )
-
-
-def _teach_soon(round: Round) -> None:
-    transaction.on_commit(lambda: teach(round.session), robust=True)

@@ -17,7 +17,6 @@ from search.audit import AuditForm, csv_lines, own_searches, unanswered
 from search.models import Exclusion, Mark, Round, SearchSession
 from search.ranking import Question
 from search.views.common import staff_member
-from search.views.rounds import PAGE_SIZE
 
 LIST_SIZE = 30
 MOST_WANTED = 12
@@ -69,7 +68,7 @@ def _as_shown(round: Round) -> tuple[list[Any], list[Any]]:
     rows = [
         (rank, shown, [mark for mark in marks if mark.rank == rank]) for rank, shown in enumerate(round.shown, start=1)
     ]
-    return rows[:PAGE_SIZE], rows[PAGE_SIZE:]
+    return rows[: Round.PAGE_SIZE], rows[Round.PAGE_SIZE :]
 
 
 def _page(request: HttpRequest, sessions: QuerySet[Any]) -> Page[Any]:

@@ -14,11 +14,11 @@ from django.utils.cache import patch_vary_headers
 
 from retrieval.photos import PhotoError
 from retrieval.surface import ModelUnavailable
+from search.errors import SearchError
 from search.filters import FilterForm
 from search.forms import ChoicesForm, CropForm, checked
-from search.marks import SearchError
+from search.listing import Asked
 from search.models import Round
-from search.sessions import Asked
 
 View = Callable[..., HttpResponse]
 

@@ -1,21 +1,22 @@
 """Receives marks. Each is spelled out in its address, so that one cut off by signing in can still be saved."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRedirect
 
 from search import marks
+from search.errors import SearchError
 from search.forms import MarkForm, checked
 from search.models import Mark, Round
-from search.teaching import teach
+from search.teaching import teach_on_commit
 from search.views.common import get_round, is_htmx, plain_refusals, staff_member
-from search.views.rounds import PAGE_SIZE, marking_context, results
+from search.views.rounds import marking_context, results
 from search.words import by_code
 
 
@@ -29,14 +30,14 @@ def mark(request: HttpRequest, session_id: UUID, number: int) -> HttpResponse:
     if request.POST.get("author") not in (None, str(request.user.pk)):
         # Someone else has signed in on a shared phone. The browser keeps the mark until its author is back.
         return HttpResponseClientRedirect(round.get_absolute_url())
-    record = _record(round, staff_member(request), **checked(form))
+    give = partial(_record, round, staff_member(request), **checked(form))
+    record = marks.keep_overtaken(give) if form.cleaned_data["overtaken"] else give()
     if record.action != Mark.Action.GRADE:
-        # At once, for the very next search. Should it fail, the session stays due and a worker does it.
-        transaction.on_commit(lambda: teach(round.session), robust=True)
+        teach_on_commit(round.session)
     if is_htmx(request):
         return render(request, "search/parts/bar.html", marking_context(get_round(session_id, number)))
     if record.action == Mark.Action.GRADE and record.round_id == round.pk and record.rank:
-        return redirect(f"{round.get_absolute_url()}?page={(record.rank - 1) // PAGE_SIZE + 1}#result-{record.rank}")
+        return redirect(round.url_of(record.rank))
     return redirect(round)
 
 
@@ -51,7 +52,7 @@ def _record(round: Round, user: User, action: str, token: UUID | None, **values:
         case Mark.Action.UNDO:
             return marks.undo(round, user, values["mark"], token)
     if not (product := by_code(values["sku"])):
-        raise marks.SearchError(f"No product has the SKU or barcode “{values['sku']}”.")
+        raise SearchError(f"No product has the SKU or barcode “{values['sku']}”.")
     return marks.attach(round, user, product, token)
 
 

@@ -19,15 +19,16 @@ from retrieval.feedback import FEEDBACK
 from retrieval.photos import PhotoError, encode_jpeg
 from search import sessions
 from search.cards import cards, product_card
+from search.errors import SearchError
 from search.filters import FilterForm
 from search.forms import ChoicesForm, CropForm
-from search.marks import SearchError, standing_marks
+from search.listing import DEPTH, Asked
+from search.marks import standing_marks
 from search.models import Mark, Round, SearchSession
-from search.pictures import LARGEST_KEPT_SIDE, read_query_photo
+from search.pictures import LARGEST_KEPT_SIDE, kept_jpeg, read_query_photo
 from search.ranking import Question
 from search.views.common import asked_in, get_round, plain_refusals, render_sheet, staff_member
 
-PAGE_SIZE = 12
 THUMBNAIL_SIDE = 160
 GRADE_ORDER = sorted(Mark.GRADES.items(), key=lambda item: (-abs(item[0]), -item[0]))
 
@@ -51,11 +52,11 @@ def marking_context(round: Round) -> dict[str, Any]:
 @never_cache
 def results(request: HttpRequest, session_id: UUID, number: int) -> HttpResponse:
     round, own = get_round(session_id, number), own_warehouse(request.user)
-    page = Paginator(round.shown, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = Paginator(round.shown, Round.PAGE_SIZE).get_page(request.GET.get("page"))
     ending = round.session.ending
     context = {
         "page": page,
-        "depth": sessions.DEPTH,
+        "depth": DEPTH,
         "cards": cards(list(page), own, page.start_index()),
         "ending": ending,
         "answer": product_card(ending.product, own, ending.photo_key) if ending and ending.product else None,
@@ -77,7 +78,7 @@ def refine(request: HttpRequest, session_id: UUID, number: int) -> HttpResponse:
     round = get_round(session_id, number)
     if request.method != "POST":
         return redirect(round)
-    asked = asked_in(request, sessions.Asked.of(round))
+    asked = asked_in(request, Asked.of(round))
     if asked.method != SURFACE and asked.method not in enabled_methods():
         messages.info(request, "The method that you chose has been switched off, so this round uses the standard one.")
         asked = replace(asked, method=SURFACE)
@@ -92,7 +93,7 @@ def filters(request: HttpRequest, session_id: UUID, number: int) -> HttpResponse
     context = {
         "round": round,
         "filter_form": FilterForm(initial=round.filters),
-        "choices": ChoicesForm(initial=asdict(sessions.Asked.of(round))),
+        "choices": ChoicesForm(initial=asdict(Asked.of(round))),
     }
     return render_sheet(request, "search/sheets/filters.html", context)
 
@@ -113,7 +114,7 @@ def compare(request: HttpRequest, session_id: UUID, number: int, rank: int) -> H
     context = {
         "card": card,
         "ending": round.session.ending,
-        "page_number": (rank - 1) // PAGE_SIZE + 1,
+        "back": round.url_of(rank),
         "next_rank": rank + 1 if rank < len(round.shown) else None,
     }
     return render_sheet(request, "search/sheets/compare.html", marking_context(round) | context)
@@ -123,9 +124,10 @@ def compare(request: HttpRequest, session_id: UUID, number: int, rank: int) -> H
 @cache_control(private=True, max_age=3600)
 def query_photo(request: HttpRequest, session_id: UUID) -> HttpResponse:
     session = get_object_or_404(SearchSession, pk=session_id)
-    side = THUMBNAIL_SIDE if "small" in request.GET else LARGEST_KEPT_SIDE
+    crop, side = request.GET.get("crop", ""), THUMBNAIL_SIDE if "small" in request.GET else LARGEST_KEPT_SIDE
     try:
-        rgb = read_query_photo(session, request.GET.get("crop", ""), side)
+        as_kept = not crop and side == LARGEST_KEPT_SIDE
+        jpeg = kept_jpeg(session) if as_kept else encode_jpeg(read_query_photo(session, crop, side))
     except (PhotoError, SearchError) as error:
         raise Http404 from error
-    return HttpResponse(encode_jpeg(rgb), content_type="image/jpeg")
+    return HttpResponse(jpeg, content_type="image/jpeg")

@@ -16,9 +16,10 @@ from catalog.models import Product
 from retrieval.photos import check_size
 from search import sessions
 from search.audit import own_searches
+from search.errors import SearchError
 from search.filters import FilterForm, suggestions
 from search.forms import ChoicesForm, WordsForm, checked
-from search.marks import SearchError
+from search.listing import Asked
 from search.models import SearchSession
 from search.pictures import KEPT_SIDE, LARGEST_KEPT_SIDE
 from search.ranking import Question
@@ -52,7 +53,7 @@ def search(request: HttpRequest) -> HttpResponse:
         content = _read(upload)
         return redirect(sessions.start_from_barcode(_session(request, content), content))
     if upload := request.FILES.get("photo"):
-        asked, content = replace(asked_in(request, sessions.Asked()), crop=""), _read(upload)
+        asked, content = replace(asked_in(request, Asked()), crop=""), _read(upload)
         side = LARGEST_KEPT_SIDE if request.POST.get("shrunk") else KEPT_SIDE
         return redirect(sessions.start_from_photo(_session(request, content), content, asked, side))
     if words := checked(WordsForm(request.POST))["q"]:
@@ -65,7 +66,7 @@ def more_like_this(request: HttpRequest, product_id: int) -> HttpResponse:
     if request.method != "POST":
         return redirect("product", product_id)
     product = get_object_or_404(Product, pk=product_id)
-    asked = replace(asked_in(request, sessions.Asked(Question.DESIGN)), crop="")
+    asked = replace(asked_in(request, Asked(Question.DESIGN)), crop="")
     return redirect(sessions.start_from_product(_session(request), product, asked, request.GET.get("key", "")))
 
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from retrieval.surface import ModelUnavailable
-from search.marks import SearchError
+from search.errors import SearchError
 from search.models import Turn
 from search.training import turns
 from search.views.common import NO_MODEL, staff_member

@@ -1,9 +1,14 @@
 // A mark shows at once and waits in the browser's storage until the server has it, so that a dropped connection,
 // a reload or an expired login loses none. Its token lets the server ignore one that arrives twice.
+// One that the server fails on is put off, ever longer, while those behind it go ahead.
 import { find, hush, on, renewToken, say } from "./page.js";
 
 const RETRY_MS = 4000;
+const SLOWEST_RETRY_MS = 600_000;
 const PATIENCE_MS = 15000;
+const REFUSED = [404, 422];
+const UNREACHABLE = [502, 503, 504];
+const FAILED = "The server could not save a mark. It is kept on this device and will be sent again, so carry on.";
 const WAITING = "The server cannot be reached. Your marks are kept on this device, and are sent when it is back.";
 const author = () => find("#toast").dataset.user;
 const prefix = () => `mark:${author()}:`;
@@ -16,19 +21,21 @@ function waiting() {
   return keys.sort().map((key) => ({ key, ...JSON.parse(localStorage.getItem(key)) }));
 }
 
+const keep = ({ key, ...mark }) => localStorage.setItem(key, JSON.stringify(mark));
+const nextDue = () => waiting().find((mark) => !(mark.due > Date.now()));
 const belongsHere = (mark) => new URL(mark.url).pathname === find("#bar")?.dataset.markUrl;
 
 function paint() {
   if (!find("#bar")) return;
-  const unsent = waiting().filter(belongsHere);
+  const unsent = waiting().filter((mark) => belongsHere(mark) && !mark.fields.overtaken);
   const grades = new Map(Object.entries(JSON.parse(find("#grades").textContent)));
   unsent.forEach((mark) => grades.set(mark.sku, Number(mark.grade)));
   for (const button of document.querySelectorAll("[data-grade]")) {
     button.setAttribute("aria-pressed", grades.get(button.parentElement.dataset.sku) === Number(button.dataset.grade));
   }
-  if (!unsent.length) return;
-  find("#undo").disabled = true;
-  find("#refine")?.removeAttribute("disabled");
+  // Undo takes back the server's last mark, which must be the last one given.
+  find("#undo").disabled = !find("#undo").dataset.last || unsent.some((mark) => !mark.passed);
+  if (unsent.length) find("#refine")?.removeAttribute("disabled");
 }
 
 function post({ url, fields }) {
@@ -40,7 +47,7 @@ function post({ url, fields }) {
   });
 }
 
-// Returns whether the server has dealt with the mark, and throws if it should be sent again.
+// Returns whether to go on to the next mark, and throws if the server cannot be reached.
 async function send(mark) {
   let reply = await post(mark);
   if (reply.status === 403) {
@@ -51,13 +58,38 @@ async function send(mark) {
     location.assign(reply.headers.get("HX-Redirect"));
     return false;
   }
-  if (!reply.ok && ![404, 422].includes(reply.status)) throw new Error(reply.statusText);
+  if (UNREACHABLE.includes(reply.status)) throw new Error(reply.statusText);
   const text = await reply.text();
-  localStorage.removeItem(mark.key);
   if (find("#toast p").textContent === WAITING) hush();
-  if (!reply.ok) say(reply.status === 422 ? text : "That search is no longer kept.");
-  if (belongsHere(mark)) await (reply.ok ? show(text) : find("#undo").removeAttribute("disabled"));
+  if (reply.ok || REFUSED.includes(reply.status)) localStorage.removeItem(mark.key);
+  else putOff(mark);
+  if (REFUSED.includes(reply.status)) say(reply.status === 422 ? text : "That search is no longer kept.");
+  if (!waiting().length && find("#toast p").textContent === FAILED) hush();
+  if (reply.ok) passEarlier(mark);
+  if (reply.ok && belongsHere(mark)) await show(text);
+  paint();
   return true;
+}
+
+function putOff(mark) {
+  const pause = mark.pause ? Math.min(2 * mark.pause, SLOWEST_RETRY_MS) : RETRY_MS;
+  keep({ ...mark, pause, due: Date.now() + pause });
+  if (!mark.pause) say(FAILED);
+}
+
+// An earlier mark on the same subject is still sent, for the record, but must not overrule this one.
+function passEarlier(saved) {
+  for (const mark of waiting().filter(({ key }) => key < saved.key)) {
+    if (mark.subject && mark.subject === saved.subject) mark.fields.overtaken = "true";
+    keep({ ...mark, passed: mark.passed || belongsHere(saved) });
+  }
+}
+
+function subjectOf(url) {
+  const { action, product } = Object.fromEntries(new URL(url).searchParams);
+  const { search, question } = find("#bar").dataset;
+  if (action === "undo") return null;
+  return action === "grade" ? `${search} ${question} ${product}` : search;
 }
 
 async function show(bar) {
@@ -72,7 +104,8 @@ async function show(bar) {
 async function sendAll() {
   clearTimeout(retry);
   try {
-    for (let mark; (mark = waiting()[0]); ) if (!(await send(mark))) return false;
+    for (let mark; (mark = nextDue()); ) if (!(await send(mark))) return false;
+    if (waiting().length) retry = setTimeout(flush, RETRY_MS);
     return true;
   } catch {
     say(WAITING);
@@ -87,15 +120,17 @@ const flush = () => (sending = sending.then(sendAll));
 on("submit", "[data-mark]", (form, event) => {
   const button = event.submitter;
   const token = Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
-  const mark = {
-    url: button?.hasAttribute("formaction") ? button.formAction : form.action,
+  const url = button?.hasAttribute("formaction") ? button.formAction : form.action;
+  clock = Math.max(Date.now(), clock + 1);
+  // If storage is blocked or full this throws, and the browser sends the form itself.
+  keep({
+    key: `${prefix()}${clock}:${token}`,
+    url,
+    subject: subjectOf(url),
     fields: { token, author: author(), sku: form.elements.sku?.value ?? "" },
     sku: button?.parentElement.dataset.sku,
     grade: button?.dataset.grade,
-  };
-  clock = Math.max(Date.now(), clock + 1);
-  // If storage is blocked or full this throws, and the browser sends the form itself.
-  localStorage.setItem(`${prefix()}${clock}:${token}`, JSON.stringify(mark));
+  });
   event.preventDefault();
   paint();
   flush();
@@ -107,7 +142,7 @@ on("click", "#bar button", (_, event) => event.detail > 1 && event.preventDefaul
 // A new round must see every mark given before it.
 document.addEventListener("htmx:confirm", async (event) => {
   const { elt, verb, path, issueRequest } = event.detail;
-  if (verb !== "post" || !path.endsWith("/refine/") || !waiting().length) return;
+  if (verb !== "post" || !path.endsWith("/refine/") || !nextDue()) return;
   event.preventDefault();
   const inBar = elt.closest("#bar");
   if (!(await flush())) return;

@@ -8,7 +8,7 @@ from PIL import ExifTags, Image
 from playwright.sync_api import expect
 
 from catalog.models import Product
-from search.marks import reject_all
+from search import marks
 from search.models import Mark, Round, SearchSession
 from search.sessions import new_session, start_from_words
 from tests.people import PASSWORD
@@ -121,6 +121,33 @@ def test_marks_survive_a_dropped_connection_and_an_expired_login(visit, photo):
     assert Mark.objects.get().rank == 2
 
 
+def test_a_mark_that_the_server_fails_on_blocks_no_other_and_is_saved_in_the_end(visit, photo, monkeypatch):
+    page, grade = visit(**PHONE), marks.grade
+
+    def failing_on_wrong(round, user, product, value, token):
+        if value < 0:
+            raise RuntimeError
+        return grade(round, user, product, value, token)
+
+    monkeypatch.setattr(marks, "grade", failing_on_wrong)
+    choose(page, photo)
+    button(page, "Wrong", 2).click()
+    expect(page.get_by_role("alert")).to_contain_text("could not save a mark")
+    button(page, "OK").click()
+    button(page, "Wrong", 3).click()
+    button(page, "OK").click()
+    button(page, "Closer", 3).click()
+    expect(button(page, "Undo")).to_be_enabled()
+    button(page, "Refine").click()
+    expect(page.locator(".applied")).to_contain_text("Round 2, from 1 mark")
+
+    monkeypatch.undo()
+    expect(page.locator("html")).to_have_js_property("ownerDocument.defaultView.localStorage.length", 0)
+    standing = marks.standing_marks(SearchSession.objects.get(), "exact")
+    assert [(mark.rank, mark.grade) for mark in standing] == [(3, 1), (2, -1)]
+    assert Mark.objects.get(rank=3, grade=-1).undone_by
+
+
 def test_keys_a_scanner_and_a_pasted_photo(visit, catalogue, photo):
     page, last = visit(**DESK), list(catalogue.values())[-1]
     page.evaluate(
@@ -190,7 +217,7 @@ def test_the_other_screens_are_accessible(visit, live_server, picker, device):
     picker.user_permissions.add(Permission.objects.get(codename="view_searchsession"))
     product = Product.objects.create(sku="A-1", name="Slate", kind="tile")
     round = start_from_words(new_session(picker), "slate")
-    reject_all(round, picker)
+    marks.reject_all(round, picker)
     page, results, about = visit(**device), round.get_absolute_url(), f"/products/{product.pk}/"
     for path in (results, f"{results}filters/", about, f"{about}label/", "/audit/", f"/audit/{round.session_id}/"):
         page.goto(live_server.url + path)

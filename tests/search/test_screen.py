@@ -234,6 +234,15 @@ def test_a_colleague_who_agrees_leaves_a_mark_of_their_own(client, search, crepe
     assert [row.user_name for row in Mark.objects.all()] == ["first", "first", "second", "second"]
 
 
+def test_an_overtaken_mark_is_recorded_but_overrules_nothing(client, search, crepe):
+    first, token = search(q="CR-1"), uuid.uuid4()
+    mark(client, first, "confirm", product=crepe.pk)
+    mark(client, first, "confirm", product=crepe.pk, overtaken="true")
+    for _ in range(2):
+        mark(client, first, "none", overtaken="true", token=token)
+    assert (outcome(first), [row.action for row in Mark.objects.all()]) == ("found", ["confirm", "none", "undo"])
+
+
 def test_a_waiting_mark_is_not_put_down_to_whoever_signs_in_next(client, search, picker, crepe):
     first = search(q="CR-1")
     client.force_login(User.objects.create_user("colleague"))
