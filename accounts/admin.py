@@ -11,7 +11,7 @@ from django.contrib.auth.models import Group, User
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
@@ -21,6 +21,7 @@ from accounts.roles import Role, role_of, set_role
 from catalog.admin.home import Section, add_entry
 from catalog.admin.lists import LongListAdmin
 from catalog.admin.recording import editor
+from catalog.admin.site import admin_page
 from catalog.models import Warehouse
 
 admin.site.unregister([User, Group])
@@ -127,7 +128,7 @@ class PersonAdmin(LongListAdmin):
         link = request.build_absolute_uri(password_path(person))
         code = segno.make(link).svg_inline(scale=4, light="#fff", title="The link as a QR code")
         context = {"title": f"Password link for {person}", "person": person, "link": link, "code": code}
-        return render(request, "admin/auth/user/password_link.html", context | self.admin_site.each_context(request))
+        return admin_page(request, "auth/user/password_link.html", context)
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         return super().changelist_view(request, {"title": "Staff"})

@@ -1,13 +1,33 @@
-"""Local file storage in which a file is either whole or absent."""
+"""Stored files: each is whole or absent, and its name says what it should hold."""
 
 import filecmp
+import hashlib
 import os
+import re
 import shutil
 import tempfile
-from pathlib import Path
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
 
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage
+from django.core.files.base import ContentFile
+from django.core.files.storage import FileSystemStorage, default_storage
+
+DIGEST = re.compile(r"^[0-9a-f]{64}$|(?<=-)[0-9a-f]{32}$")
+"""An original is named by its SHA-256. The name of another photo ends in a hyphen and the first half of it."""
+
+
+def save_jpeg(stem: str, content: bytes) -> str:
+    """Store a photo that belongs to one row, and so cannot be named by its content alone. Return its name."""
+    return default_storage.save(f"{stem}-{hashlib.sha256(content).hexdigest()[:32]}.jpg", ContentFile(content))
+
+
+def is_intact(name: str, chunks: Iterable[bytes]) -> bool:
+    """Read a file to its end. One whose name holds a digest must still have it."""
+    digest, promised = hashlib.sha256(), DIGEST.search(PurePosixPath(name).stem)
+    for chunk in chunks:
+        digest.update(chunk)
+    return not promised or digest.hexdigest().startswith(promised[0])
 
 
 class AtomicFileStorage(FileSystemStorage):

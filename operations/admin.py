@@ -9,11 +9,11 @@ from django.contrib import admin
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import connection
 from django.db.models import Count, Max, Q
-from django.http import HttpRequest
-from django.template.response import TemplateResponse
+from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
 from catalog.admin.home import Section, add_entry
+from catalog.admin.site import admin_page
 from catalog.indexing.live import live_version
 from catalog.indexing.methods import TITLES, VIEWS
 from catalog.models import Import, IndexJob, StockLine
@@ -40,9 +40,8 @@ class StatusAdmin(admin.ModelAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [path("", self.admin_site.admin_view(self.status), name="operations_chore_changelist")]
 
-    def status(self, request: HttpRequest) -> TemplateResponse:
-        context = self.admin_site.each_context(request) | _queue() | _installation() | {"title": "Status"}
-        return TemplateResponse(request, "admin/status.html", context)
+    def status(self, request: HttpRequest) -> HttpResponse:
+        return admin_page(request, "status.html", _queue() | _installation() | {"title": "Status"})
 
 
 def _queue() -> dict[str, Any]:

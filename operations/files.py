@@ -1,8 +1,6 @@
 """What the storage holds, and what the database expects it to hold."""
 
-import hashlib
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
@@ -13,11 +11,11 @@ from django.db.models import FileField
 from tqdm import tqdm
 
 from catalog.models import Photo, Snapshot
+from catalog.storage import is_intact
 
 UPLOADS = "imports/"
 TENDED_FOLDERS = ("renditions/", "snapshots/", UPLOADS)
 """No row names their files, and the code that fills them also empties them."""
-NAMED_BY_CONTENT = re.compile(r"[0-9a-f]{64}")
 
 
 def stored_names(folder: str = "") -> Iterator[str]:
@@ -70,14 +68,6 @@ def check_files() -> Findings:
     findings.missing = [name for name in findings.missing if name in still_expected]
     findings.orphaned = sorted(name for name in stored - expected - still_expected if not _is_tended(name))
     return findings
-
-
-def is_intact(name: str, chunks: Iterable[bytes]) -> bool:
-    """Read a file to its end. One that is named by its SHA-256 must still have it."""
-    digest, stem = hashlib.sha256(), PurePosixPath(name).stem
-    for chunk in chunks:
-        digest.update(chunk)
-    return digest.hexdigest() == stem or not NAMED_BY_CONTENT.fullmatch(stem)
 
 
 def _is_tended(name: str) -> bool:

@@ -20,7 +20,6 @@ from waitress.server import create_server
 
 from accounts.links import first_administrator_path
 from catalog.indexing.live import live_index
-from catalog.indexing.methods import network
 from operations.addresses import EVERYWHERE, is_local, reachable_names
 from operations.application import site_application
 
@@ -80,12 +79,6 @@ class Site:
             ident="Swatchfinder",
             **(BEHIND_A_PROXY if settings.HTTPS else {}),
         ).run()
-
-
-def load_model() -> None:
-    """Raises `ModelUnavailable`. A download shows its own progress bar."""
-    print("Loading the image model. The first start downloads 88 MB, and prepares for a minute.", file=sys.stderr)
-    network()
 
 
 def warm_up() -> None:

@@ -1,13 +1,13 @@
 """The picture that a session started from, and its features."""
 
 import numpy as np
-from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from catalog.indexing.methods import extractor
 from catalog.indexing.vectors import stored_features
 from catalog.models import Photo
 from catalog.photos.renditions import read_picture
+from catalog.storage import save_jpeg
 from retrieval.photos import WORKING_SIDE, Crop, decode, encode_jpeg
 from search.errors import SearchError
 from search.models import QueryFeatures, SearchSession
@@ -21,8 +21,7 @@ LARGEST_KEPT_SIDE = 1440
 
 
 def keep_photo(session: SearchSession, rgb: np.ndarray) -> None:
-    name = f"queries/{session.pk.hex[:2]}/{session.pk.hex}.jpg"
-    session.photo = default_storage.save(name, ContentFile(encode_jpeg(rgb, 90)))
+    session.photo = save_jpeg(f"queries/{session.pk.hex[:2]}/{session.pk.hex}", encode_jpeg(rgb, 90))
 
 
 def kept_jpeg(session: SearchSession) -> bytes:

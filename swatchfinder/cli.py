@@ -6,6 +6,7 @@ import os
 import shutil
 import sys
 import tempfile
+from importlib.metadata import version
 
 import django
 from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
@@ -30,6 +31,9 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Redirected on Windows, it would fail on most alphabets.
     arguments = sys.argv[1:]
+    if arguments in (["--version"], ["version"]):
+        print(f"swatchfinder {version('swatchfinder')}")
+        return
     if arguments[:1] == ["serve"] and "--demo" in arguments:
         set_apart(str(demo_folder()))
         os.environ["SWATCHFINDER_DEMO"] = "true"

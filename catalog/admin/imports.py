@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
@@ -15,6 +15,7 @@ from catalog.admin.home import Section, add_entry
 from catalog.admin.import_forms import ReadingForm, UploadForm
 from catalog.admin.lists import LongListAdmin
 from catalog.admin.recording import editor
+from catalog.admin.site import admin_page
 from catalog.importing import jobs, limits, reports, uploads
 from catalog.importing.limits import Refusal
 from catalog.models import Import, ImportProfile, ImportRow, Product
@@ -92,7 +93,7 @@ def upload(request: HttpRequest) -> HttpResponse:
     elif form.is_valid():
         form.add_error(None, "Choose a file first.")
     context = {"title": "Import", "form": form, "part_bytes": uploads.PART_BYTES, "limit": limits.MAX_UPLOAD_BYTES}
-    return render(request, "admin/catalog/import/upload.html", admin.site.each_context(request) | context)
+    return admin_page(request, "catalog/import/upload.html", context)
 
 
 @require_POST
@@ -128,7 +129,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         rows = job.rows.order_by("pk")
         lists = {outcome.label: rows.filter(outcome=outcome)[:SHOWN] for outcome in reversed(ImportRow.Outcome)}
         context |= {"counts": reports.counts(job), "notes": reports.notes(job), "lists": lists}
-    return render(request, "admin/catalog/import/detail.html", admin.site.each_context(request) | context)
+    return admin_page(request, "catalog/import/detail.html", context)
 
 
 @require_POST

@@ -6,14 +6,15 @@ from django.contrib import admin, messages
 from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
 from catalog.admin import recording
 from catalog.admin.home import Section, add_entry
-from catalog.admin.lists import ReadOnlyAdmin, ShortCountPaginator
+from catalog.admin.lists import ReadOnlyAdmin, page_of
 from catalog.admin.product_actions import DesignNameForm, join_design
+from catalog.admin.site import admin_page
 from catalog.likeness import to_review
 from catalog.models import Likeness, Product
 
@@ -28,9 +29,9 @@ class LikenessAdmin(ReadOnlyAdmin):
         kind = Likeness.Kind.COLOURWAY if request.GET.get("kind") == "colourway" else Likeness.Kind.DUPLICATE
         pairs = to_review(kind).select_related("first__design", "second__design", "first_photo", "second_photo")
         pairs = pairs.prefetch_related("first__stock", "second__stock")
-        page = ShortCountPaginator(pairs, request.GET.get("p"), PAIRS_A_PAGE).get_page(request.GET.get("p"))
+        page = page_of(request, pairs, PAIRS_A_PAGE)
         context = {"title": "Likely duplicates and colourways", "kind": kind, "page": page}
-        return render(request, "admin/catalog/likeness/review.html", context | admin.site.each_context(request))
+        return admin_page(request, "catalog/likeness/review.html", context)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(decide)

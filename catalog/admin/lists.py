@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
-from django.core.paginator import Paginator
+from django.core.paginator import Page, Paginator
 from django.db import DataError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -37,6 +37,11 @@ class ShortCountPaginator(Paginator):
     def count(self) -> int:
         found = self.rows.order_by().values("pk")[: self.horizon + 1].count()
         return AtLeast(self.horizon) if found > self.horizon else found
+
+
+def page_of(request: HttpRequest, rows: QuerySet, per_page: int = PER_PAGE) -> Page:
+    """Return the page that `admin/pages.html` asks for."""
+    return ShortCountPaginator(rows, request.GET.get("p"), per_page).get_page(request.GET.get("p"))
 
 
 class LongListAdmin(admin.ModelAdmin):

@@ -1,15 +1,16 @@
 """A round of the warehouse with a phone: photograph a product, and go on to the next."""
 
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.contrib.auth.decorators import permission_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
 from catalog.admin import recording
-from catalog.admin.lists import ShortCountPaginator
+from catalog.admin.lists import page_of
 from catalog.admin.product_filters import matching
+from catalog.admin.site import admin_page
 from catalog.admin.uploads import CheckedUpload
 from catalog.models import Photo, Product
 from catalog.photos.quality import to_photograph
@@ -18,9 +19,9 @@ from catalog.photos.quality import to_photograph
 @permission_required("catalog.add_photo", raise_exception=True)
 def worklist(request: HttpRequest) -> HttpResponse:
     products = _wanted(request).prefetch_related("stock__warehouse")
-    page = ShortCountPaginator(products, request.GET.get("p")).get_page(request.GET.get("p"))
-    context = {"title": "Products to photograph", "page": page, **admin.site.each_context(request)}
-    return render(request, "admin/catalog/product/to_photograph.html", context)
+    page = page_of(request, products)
+    context = {"title": "Products to photograph", "page": page}
+    return admin_page(request, "catalog/product/to_photograph.html", context)
 
 
 @permission_required("catalog.add_photo", raise_exception=True)
@@ -30,7 +31,7 @@ def photograph(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         return _take(request, product, doubtful)
     context = {"title": str(product), "product": product, "doubtful": doubtful, "next": _next_url(request, product)}
-    return render(request, "admin/catalog/product/photograph.html", context | admin.site.each_context(request))
+    return admin_page(request, "catalog/product/photograph.html", context)
 
 
 def _take(request: HttpRequest, product: Product, doubtful: Photo | None) -> HttpResponse:

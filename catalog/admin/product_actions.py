@@ -6,11 +6,11 @@ from django import forms
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.template.defaultfilters import pluralize
 
 from catalog.admin import recording
 from catalog.admin.exports import EXPORT_ACTIONS
+from catalog.admin.site import admin_page
 from catalog.models import Design, Product
 
 
@@ -44,8 +44,8 @@ def put_in_design(model_admin: Any, request: HttpRequest, products: QuerySet[Pro
         join_design(request, products, form.cleaned_data["design"])
         return None
     context = {"title": "Put in one design", "form": form, "count": products.count()}
-    context |= {"selected": request.POST.getlist("_selected_action"), **admin.site.each_context(request)}
-    return render(request, "admin/catalog/product/put_in_design.html", context)
+    context["selected"] = request.POST.getlist("_selected_action")
+    return admin_page(request, "catalog/product/put_in_design.html", context)
 
 
 ACTIONS = [

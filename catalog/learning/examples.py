@@ -4,7 +4,6 @@ import uuid
 from collections.abc import Collection
 
 import numpy as np
-from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
@@ -13,6 +12,7 @@ from catalog.indexing.methods import SURFACE, extractor
 from catalog.indexing.work import wake_worker
 from catalog.models import Example
 from catalog.models.revisions import touch
+from catalog.storage import save_jpeg
 
 
 def add_example(
@@ -34,7 +34,7 @@ def add_example(
     example = Example(source=source, question=question, extractor=surface.name, data=surface.pack(features))
     example.rejected, example.photo_key, example.crop = sorted(rejected), photo_key, crop
     if jpeg:
-        example.picture = default_storage.save(f"examples/{uuid.uuid4().hex}.jpg", ContentFile(jpeg))
+        example.picture = save_jpeg(f"examples/{uuid.uuid4().hex}", jpeg)
     with transaction.atomic():
         example.save()
         example.answers.set(answers)

@@ -21,8 +21,9 @@ from tqdm import tqdm
 
 from catalog.indexing.work import wake_worker
 from catalog.models import Revision
+from catalog.storage import is_intact
 from operations.backups import database
-from operations.files import UPLOADS, is_intact, last_renditions, referenced_names, stored_names
+from operations.files import UPLOADS, last_renditions, referenced_names, stored_names
 from operations.models import Chore
 
 DATABASE = "swatchfinder.sqlite3"

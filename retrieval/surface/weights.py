@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import sys
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -61,6 +62,7 @@ def _download(afresh: bool) -> Path:
         if afresh or not hub.try_to_load_from_cache(REPOSITORY, FILENAME, revision=REVISION):
             # One quick try: by itself, a download retries for minutes on a network that leads nowhere.
             hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, FILENAME, revision=REVISION), token=False)
+            print("Downloading the image model, 88 MB. Preparing it then takes a minute, once.", file=sys.stderr)
         return Path(hub.hf_hub_download(REPOSITORY, FILENAME, revision=REVISION, force_download=afresh, token=False))
     except Exception as error:
         raise ModelUnavailable(

@@ -10,7 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from search.admin.pages import page_of, render_page
+from catalog.admin.lists import page_of
+from search.admin.pages import render_page
 from search.exclusions import exclude, include_again
 from search.models import Exclusion, Mark, SearchSession
 from search.views.common import staff_member

@@ -10,9 +10,10 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from catalog.admin.lists import page_of
 from catalog.models import Example, Photo, Product
 from catalog.photos.services import add_photo
-from search.admin.pages import page_of, render_page
+from search.admin.pages import render_page
 from search.models import SearchSession
 from search.ranking import Question
 from search.retention import erase_photo

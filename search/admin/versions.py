@@ -9,11 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST, require_safe
 
+from catalog.admin.lists import page_of
 from catalog.indexing.calibration import live_lessons
 from catalog.learning.versions import FEWEST_EXAMPLES, ask_to_relearn, restore_examples, roll_back_to, taught_since
 from catalog.models import Example, ModelVersion
 from retrieval.surface.validation import HARM_TOLERATED
-from search.admin.pages import page_of, render_page
+from search.admin.pages import render_page
 from search.ranking import Question
 
 VERSIONS_A_PAGE = 10

@@ -15,14 +15,17 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from accounts.roles import Role, set_role
-from catalog.models import ModelVersion, Photo, Product, Revision
+from catalog.models import Example, ModelVersion, Photo, Product, Revision
 from catalog.photos.renditions import rendition_name
 from operations import chores
 from operations.backups.database import LEFT_BEHIND
 from operations.files import stored_names
 from operations.models import Chore
+from search import marks, sessions
 from search.models import Mark, Round, SearchSession
-from tests.operations.stock import add_plain_product
+from search.teaching import teach
+from tests.operations.stock import add_plain_product, noise
+from tests.pictures import snapshot_of
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -126,6 +129,18 @@ def test_verify_names_missing_altered_and_orphaned_files():
         f"orphaned: {deleted}",
     ]
     assert sound not in report.getvalue()
+
+
+def test_verify_finds_an_altered_search_photo_and_an_altered_crop_of_it(catalogue):
+    user = User.objects.create_user("staff")
+    shown = sessions.start_from_photo(sessions.new_session(user), snapshot_of(next(iter(catalogue))), sessions.Asked())
+    marks.confirm(shown, user, shown.shown[0].product_id)
+    teach(shown.session)
+    call_command("verify")
+    for photo in (SearchSession.objects.get().photo, Example.objects.get().picture):
+        default_storage.save(photo.name, ContentFile(noise("another")))
+    with pytest.raises(CommandError, match="0 missing, 2 altered"):
+        call_command("verify")
 
 
 def test_only_old_orphans_are_deleted():

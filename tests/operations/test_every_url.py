@@ -10,9 +10,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import URLResolver, get_resolver
 from django.utils.regex_helper import normalize
 
-from accounts.roles import Role, set_role
+from accounts.roles import Role
 from catalog.models import Photo
 from search.models import SearchSession
+from tests.people import person
 from tests.pictures import snapshot_of
 
 PUBLIC = ("/accounts/login/", "/accounts/first/", "/accounts/password/")
@@ -27,12 +28,6 @@ def templates(patterns, prefix=""):
             yield from templates(pattern.url_patterns, regex)
         else:
             yield normalize(regex)[0]
-
-
-def person(role):
-    user = User.objects.create_user(role)
-    set_role(user, role)
-    return user
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import socket
 import sqlite3
 import sys
 from contextlib import closing
+from importlib.metadata import version
 
 import pytest
 import requests
@@ -36,6 +37,7 @@ def test_serve_offers_a_first_account_resumes_pending_work_and_stops_cleanly(tmp
         assert server.stop(signal.SIGINT) == 0
 
     assert installation.count("catalog_features WHERE extractor LIKE 'surface:%'") == 1
+    assert "download" not in server.output().lower()
     assert "Invalid HTTP_HOST" in server.output()
     assert server.output().endswith("Stopped.\n")
 
@@ -48,6 +50,10 @@ def test_serve_names_a_port_in_use_and_a_missing_model(tmp_path):
     with pytest.raises(RuntimeError, match="set SWATCHFINDER_MODEL") as refusal:
         offline.run("serve", "--port", 0)
     assert "Traceback" not in str(refusal.value)
+
+
+def test_the_command_gives_its_own_version(tmp_path):
+    assert Installation(tmp_path).run("--version") == f"swatchfinder {version('swatchfinder')}\n"
 
 
 def test_sqlite_is_copied_before_it_is_upgraded(tmp_path):

@@ -3,7 +3,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from operations.site import Site, add_address_arguments, leave, load_model
+from catalog.indexing.methods import network
+from operations.site import Site, add_address_arguments, leave
 
 
 class Command(BaseCommand):
@@ -14,7 +15,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         site = Site(options["host"], options["port"])
-        load_model()
+        network()  # Without the model, stop before offering an address.
         site.announce()
         site.run()
         leave()

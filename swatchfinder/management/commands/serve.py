@@ -5,8 +5,9 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
+from catalog.indexing.methods import network
 from operations.chores import run_scheduler
-from operations.site import Site, add_address_arguments, in_background, leave, load_model, say
+from operations.site import Site, add_address_arguments, in_background, leave, say
 from operations.workers import embedded_worker
 from swatchfinder.demo.loading import load_demo, samples_folder
 
@@ -21,7 +22,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         site = Site(options["host"], options["port"])
-        load_model()
+        network()  # Without the model, stop before offering an address.
         say(f"Data folder: {settings.DATA_FOLDER}")
         if settings.DEMO:
             say(f"Sample photos to search with: {samples_folder()}")
