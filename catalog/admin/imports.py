@@ -7,7 +7,9 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from catalog.admin import exports
@@ -33,14 +35,25 @@ add_entry(
 
 @admin.register(Import)
 class ImportAdmin(LongListAdmin):
-    list_display = ["name", "state", "created_at", "username", "outcome"]
+    list_display = ["name", "status", "created_at", "username", "outcome"]
     actions = None
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
+    def status(self, job: Import) -> str:
+        tone = "warn" if job.error or job.counts.get("rows refused") or job.counts.get("conflicts") else ""
+        return format_html('<span class="badge {}">{}</span>', tone, job.get_state_display())
+
     def outcome(self, job: Import) -> str:
-        return job.error or reports.summary(job)
+        if job.error:
+            return reports.without_options(job.error)
+        if job.state == Import.State.REVERTED:
+            kept = job.counts.get("conflicts", 0)
+            return f"Undone, but for {kept:,} conflict{pluralize(kept)}" if kept else "Undone"
+        if job.state == Import.State.PREVIEW:
+            return f"Would give: {reports.summary(job)}"
+        return reports.summary(job) if job.state in Import.ENDED else ""
 
     def get_urls(self) -> list[URLPattern]:
         def route(pattern: str, view: Any, name: str) -> URLPattern:
@@ -63,8 +76,9 @@ class ImportAdmin(LongListAdmin):
 
 
 @admin.register(ImportProfile)
-class ImportProfileAdmin(admin.ModelAdmin):
+class ImportProfileAdmin(LongListAdmin):
     list_display = ["name", "numbers", "encoding"]
+    actions = None
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from catalog.admin import recording
 from catalog.admin.home import Section, add_entry
-from catalog.admin.lists import ReadOnlyAdmin, page_of
+from catalog.admin.lists import ReadOnlyAdmin, ShortCountPaginator, page_of
 from catalog.admin.product_actions import DesignNameForm, join_design
 from catalog.admin.site import admin_page
 from catalog.likeness import to_review
@@ -30,7 +30,8 @@ class LikenessAdmin(ReadOnlyAdmin):
         pairs = to_review(kind).select_related("first__design", "second__design", "first_photo", "second_photo")
         pairs = pairs.prefetch_related("first__stock", "second__stock")
         page = page_of(request, pairs, PAIRS_A_PAGE)
-        context = {"title": "Likely duplicates and colourways", "kind": kind, "page": page}
+        counts = {each: ShortCountPaginator(to_review(each), None).count for each in Likeness.Kind.values}
+        context = {"title": "Duplicates and colourways", "kind": kind, "page": page, "counts": counts}
         return admin_page(request, "catalog/likeness/review.html", context)
 
     def get_urls(self) -> list[URLPattern]:

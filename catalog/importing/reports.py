@@ -1,6 +1,7 @@
 """Tells a manager what an import did, or would do."""
 
 import csv
+import re
 from collections.abc import Sequence
 from typing import IO
 
@@ -36,6 +37,11 @@ def notes(job: Import) -> list[str]:
             again = f"revert (--revert {job.pk}), then " if job.state in Import.ENDED else ""
             found.append(f"{products} no kind, so {kind} is assumed. If wrong, {again}choose the kind (--kind).")
     return found
+
+
+def without_options(message: str) -> str:
+    """Messages name the command's options in brackets, which a page has no use for."""
+    return re.sub(r" \(--[a-z][a-z0-9 ]*\)", "", message)
 
 
 def indexing_failures(job: Import, methods: Sequence[str]) -> list[IndexJob]:

@@ -72,6 +72,7 @@ form.addEventListener("submit", (event) => {
   button.disabled = true;
   upload([...chosen]).catch((error) => {
     status.value = error.message;
+    status.scrollIntoView({ block: "nearest" });
     bar.hidden = true;
     button.disabled = false;
   });

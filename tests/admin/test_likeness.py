@@ -50,6 +50,7 @@ def decide(client, pair, **choice):
 
 
 def test_a_dismissed_pair_leaves_the_page(manager, pair):
+    assertContains(manager.get(REVIEW, {"kind": "colourway"}), "Duplicates (1)")
     assertContains(manager.get(REVIEW), "Écru twin")
     assertNotContains(decide(manager, pair, dismiss=""), "Écru twin")
     assert Product.objects.filter(archived=False, design=None).count() == 2

@@ -136,10 +136,11 @@ def test_a_manager_chooses_the_encoding_and_keeps_the_profile(db):
     sheet = SimpleUploadedFile("mill.csv", "Kod,name\nA,Лён\n".encode("cp1251"))
     url = client.post(UPLOAD, {"files": sheet, "profile": profile.pk}).url
     work()
-    assert "“Лён” in windows-1251" in client.get(url).text
+    assert "“Лён” in windows-1251. Choose its encoding, or" in client.get(url).text
     submit(client, url, encoding="windows-1251")
     work()
     assert "New fabric Лён." in client.get(url).text
+    assert "Would give: 1 product created" in client.get(reverse("admin:catalog_import_changelist")).text
 
 
 def test_two_files_of_one_name_are_refused(db):
