@@ -125,7 +125,7 @@ def embedded(report: Report, kills: int) -> None:
                     time.sleep(0.05)
                 ballast.unlink()
                 seen["unexpected"] += len(warehouse.ledger.errors) == errors or not server.running
-            report.line("verify", True, warehouse.installation.run("verify").splitlines()[-1])
+            report.tell("verify", warehouse.installation.run("verify").splitlines()[-1])
 
 
 def cluster(report: Report, kills: int) -> None:
@@ -158,7 +158,7 @@ def cluster(report: Report, kills: int) -> None:
         trial.kill_repeatedly("a web process", sites[0], kills, lambda _: sites[0].kill())
         outages(trial, postgresql, redis)
         damage(trial, models, [*sites, worker])
-        report.line("verify", True, installation.run("verify").splitlines()[-1])
+        report.tell("verify", installation.run("verify").splitlines()[-1])
 
 
 def outages(trial: Trial, postgresql: PostgreSQL, redis: Redis) -> None:

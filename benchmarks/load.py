@@ -64,9 +64,8 @@ def under_load(title: str, warehouse: Warehouse, processes: list[Process], repor
         f"{title}, {options.staff} staff", not ledger.errors and importing > 0.8 and all(work.values()), figures
     )
     times = {name: ledger.seconds[name] for name in ("search", "results", "mark", "refine")}
-    report.line(
+    report.tell(
         f"{title}, median and 95th percentile",
-        True,
         ", ".join(_spread(*item) for item in (times | {"upload until searchable": upload_waits}).items()),
     )
     fifth = len(memory) // 5

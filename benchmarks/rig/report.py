@@ -15,10 +15,11 @@ class Report:
 
     def line(self, title: str, passed: bool, figures: str) -> None:
         self.failures += not passed
-        print(
-            f"{time.monotonic() - self.began:4.0f} s  {'ok    ' if passed else 'FAILED'}  {title}: {figures}",
-            flush=True,
-        )
+        self.tell(title, figures, "ok" if passed else "FAILED")
+
+    def tell(self, title: str, figures: str, verdict: str = "") -> None:
+        """Print figures. Without a verdict, they have no mark to meet."""
+        print(f"{time.monotonic() - self.began:4.0f} s  {verdict:6}  {title}: {figures}", flush=True)
 
 
 @contextmanager

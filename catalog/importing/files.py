@@ -148,13 +148,18 @@ def _local(path: Path) -> Entry:
 
 
 def _walk(root: Path, enter: Callable[[str], bool] = bool) -> Iterator[Entry]:
-    for folder, folders, names in os.walk(root):
+    for folder, folders, names in os.walk(root, onerror=_refuse_folder):
         inside = Path(folder).relative_to(root)
         folders[:] = [name for name in folders if name[0] != "." and enter((inside / name).as_posix())]
-        for name in names:
-            if (path := Path(folder, name)).is_file():
+        # A link to a folder is not followed. It is listed like a file, so that the report names it as skipped.
+        for name in [*names, *(name for name in folders if Path(folder, name).is_symlink())]:
+            if (path := Path(folder, name)).is_file() or path.is_dir():
                 readable = os.fsencode((inside / name).as_posix()).decode(errors="replace")
                 yield Entry(readable, path.stat().st_size, partial(_open_inside, root, path))
+
+
+def _refuse_folder(error: OSError) -> None:
+    raise Refusal(f"The folder {error.filename} cannot be read ({error.strerror}).") from error
 
 
 def _open_inside(root: Path, path: Path) -> IO[bytes]:

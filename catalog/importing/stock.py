@@ -71,7 +71,7 @@ class _Matcher:
             return None
         lines = self._candidates(record, ANY)
         if len(lines) == 1:
-            return lines[0] if lines[0].pk not in self.taken else None
+            return None if lines[0].pk in self.taken or _is_another_shade(record, lines[0]) else lines[0]
         if "bin" in record.stock and "quantity" in record.stock:
             return None
         # Lines that other rows have taken count too: the row could be the total of them all.
@@ -118,6 +118,13 @@ class _Matcher:
         if len(lines) > 1:
             record.refuse(f"{len(lines)} stock lines match. Give the warehouse, lot, bin and shade of one.")
         return lines[0] if len(lines) == 1 else None
+
+
+def _is_another_shade(record: Record, line: StockLine) -> bool:
+    """Without a lot, another shade or calibre in another quantity is other goods, and not a correction."""
+    pairs = [(record.stock.get(name, "").casefold(), getattr(line, name).casefold()) for name in ("shade", "calibre")]
+    differs = any(given and held and given != held for given, held in pairs)
+    return differs and "lot" not in record.stock and record.stock.get("quantity", line.quantity) != line.quantity
 
 
 def _details(line: StockLine) -> list[str]:

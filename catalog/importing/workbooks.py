@@ -31,12 +31,12 @@ class Tab:
                 yield [_shown(cell) for cell in row]
 
     def unmerged_rows(self, below: int, except_in: Container[int]) -> Iterator[list[Cell]]:
-        """Repeat a merged cell in each of its rows, if it starts `below` that row and is not in an excepted column."""
+        """Repeat the cells that are merged down, from `below` that row on, in each row that has a cell of its own."""
         spans: dict[int, tuple[Cell, int]] = {}
         merges = self._merges()
         for number, row in enumerate(self.rows(), start=1):
             spans = {place: span for place, span in spans.items() if span[1] >= number}
-            for place, (cell, _) in spans.items():
+            for place, (cell, _) in spans.items() if any(cell != "" for cell in row) else ():
                 row += [""] * (place + 1 - len(row))
                 row[place] = cell
             for place, last in merges.get(number, []) if number > below else []:

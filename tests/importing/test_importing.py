@@ -1,5 +1,7 @@
 import csv
+import errno
 import io
+import os
 from decimal import Decimal
 
 import openpyxl
@@ -45,6 +47,12 @@ def test_rows_match_on_lot_and_then_on_bin(tmp_path):
     job = load(tmp_path, "sku,lot,bin,quantity\na,L1,Y,20\nA,L2,W,\nB,,,40\nA,L1,,9\nC,,,1\n")
     assert stock() == [("A", "L1", "X", 1), ("A", "L1", "Y", 20), ("A", "L2", "W", 3), ("B", "L3", "Z", 40)]
     assert [row.number for row in job.refused_rows] == [5, 6]
+
+
+def test_another_shade_without_a_lot_is_a_new_line_unless_it_corrects_the_only_one(tmp_path):
+    for row in ["A,tile,X,40", "A,tile,Y,40", "A,tile,Z,5"]:
+        load(tmp_path, f"sku,kind,shade,quantity\n{row}\n")
+    assert list(StockLine.objects.order_by("pk").values_list("shade", "quantity")) == [("Y", 40), ("Z", 5)]
 
 
 def test_an_ambiguous_number_waits_for_a_format(tmp_path):
@@ -181,6 +189,21 @@ def test_no_path_leaves_the_import(tmp_path):
     job = load(folder, f"sku,image\nA,../secret.jpg\nB,{outside}\nC,link.jpg\n")
     assert reasons(job).count("outside the import") == 3
     assert not Product.objects.exists()
+
+
+def test_a_folder_that_is_linked_or_unreadable_is_not_passed_over_in_silence(tmp_path, monkeypatch):
+    def scan_all_but_locked(path, scan=os.scandir):
+        if str(path).endswith("locked"):
+            raise PermissionError(errno.EACCES, "Permission denied", path)
+        return scan(path)
+
+    (folder := tmp_path / "in").mkdir()
+    (folder / "A.jpg").write_bytes(picture(0))
+    (folder / "more").symlink_to(tmp_path, target_is_directory=True)
+    assert jobs.import_path(folder).reading["notes"] == ["Skipped, as neither a sheet nor a photo: more."]
+    (folder / "locked").mkdir()
+    monkeypatch.setattr(os, "scandir", scan_all_but_locked)
+    assert "locked cannot be read (Permission denied)" in jobs.import_path(folder).error
 
 
 def test_a_zip_past_the_unpacked_limit_is_refused(tmp_path, monkeypatch):

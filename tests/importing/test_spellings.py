@@ -133,7 +133,7 @@ def test_a_merged_cell_holds_for_each_of_its_rows_but_a_quantity_counts_once(tmp
         book.active.append(row)
     book.active["E3"] = "Y"
     for column in "ABCDF":
-        book.active.merge_cells(f"{column}2:{column}3")
+        book.active.merge_cells(f"{column}2:{column}4")
     book.save(tmp_path / "stock.xlsx")
     assert reports.notes(jobs.import_path(tmp_path / "stock.xlsx")) == ["New warehouses: North."]
     assert stock() == [("A", "L1", "X", 5), ("A", "L1", "Y", 0)]

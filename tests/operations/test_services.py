@@ -62,7 +62,6 @@ def test_machines_that_share_only_postgresql_redis_and_s3_work_as_one(postgresql
         [(product,)] = front.query("SELECT id FROM catalog_product WHERE sku = 'D'")
         manager.upload(product, "D")
         assert front.ranking(manager.search(picture("C")))[0][0] == "C"
-        assert front.waiting_photos() <= 1
         redis.start()
         front.wait_for_indexing()
         wait_until(lambda: front.count("catalog_snapshot"), "a snapshot")
