@@ -6,14 +6,11 @@ A small --sample shows how products fare that a large catalogue's calibration le
 """
 
 import argparse
-import os
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-import django
-
-from swatchfinder.cli import set_apart
+from benchmarks.apart import start_django
+from benchmarks.markdown import table
 
 ASKING = ("fabric-photo", "tile-photo", "tile-offcut", "tile-second-view")
 ONLY_SHELVED = ("colourways", "motifs")
@@ -41,7 +38,7 @@ def measure(folder: Path, sample: int | None) -> None:
     loaded = load([*shelved.values(), *queries], "surface")
     sampled = set(live_version().get().sample)
     print(f"{len(shelved)} pictures, {len(sampled)} of them in the calibration sample\n")
-    print("| Queries | Top-1 | Product in the sample | Not in it |\n|---|---|---|---|")
+    rows = []
     for name in ASKING:
         hits: dict[bool, list[bool]] = {True: [], False: []}
         for case in (case for case in loaded.cases if case.relevant and queries[case.item] == name):
@@ -51,7 +48,8 @@ def measure(folder: Path, sample: int | None) -> None:
             f"{100 * sum(row) / len(row):.1f} (of {len(row)})" if row else "–"
             for row in (hits[True] + hits[False], *hits.values())
         ]
-        print(f"| {name} | {' | '.join(cells)} |")
+        rows.append([name, *cells])
+    print(table(["Queries", "Top-1", "Product in the sample", "Not in it"], rows))
 
 
 if __name__ == "__main__":
@@ -59,8 +57,5 @@ if __name__ == "__main__":
     parser.add_argument("suites", type=Path)
     parser.add_argument("--sample", type=int, help="pictures of each kind to calibrate on")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        set_apart(scratch)
-        os.environ["DJANGO_SETTINGS_MODULE"] = "swatchfinder.settings"
-        django.setup()
-        measure(options.suites, options.sample)
+    start_django()
+    measure(options.suites, options.sample)

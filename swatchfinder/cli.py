@@ -38,8 +38,7 @@ def main() -> None:
         set_apart(str(demo_folder()))
         os.environ["SWATCHFINDER_DEMO"] = "true"
     elif arguments[:1] == ["evaluate"]:
-        set_apart(scratch := tempfile.mkdtemp(prefix="swatchfinder-"))
-        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+        set_apart(throwaway_folder())
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "swatchfinder.settings")
     django.setup()
     if arguments in ([], ["-h"], ["--help"]):
@@ -57,6 +56,11 @@ def main() -> None:
         sys.exit(f"The database cannot be used: {error}")
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def throwaway_folder() -> str:
+    atexit.register(shutil.rmtree, folder := tempfile.mkdtemp(prefix="swatchfinder-"), ignore_errors=True)
+    return folder
 
 
 def set_apart(folder: str) -> None:

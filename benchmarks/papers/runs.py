@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 import retrieval
-from benchmarks.papers.suites import Suite, digest, disturbed_features, features, kept
+from benchmarks.papers.suites import Suite, digest, disturbed_features, features
 from benchmarks.papers.surface import Surface, surface_vectors
 from retrieval.descriptors.base import Descriptor
 from retrieval.feedback import FEEDBACK
 from retrieval.feedback.base import Evidence, Feedback, from_marks
 from retrieval.simulation import Mark, Simulation, Trial
 from retrieval.space import Space
+from search.evaluation.cache import kept
 
 RANKING_CODE = ("feedback/*.py", "metrics.py", "simulation.py", "space.py", "descriptors/*.py")
 
@@ -58,7 +59,7 @@ def _measure(run: Run, protocol: str) -> list[dict[str, Any]]:
     )
     simulation = Simulation(run.rounds, run.page, protocol, run.mistakes)
     key = digest(run, protocol, run.suite.fingerprint, catalogue.sum(axis=1).tolist(), _ranking_code())
-    return json.loads(str(kept(key, lambda: np.array(json.dumps(simulation.run(trials))))))
+    return json.loads(kept("papers", key, lambda: json.dumps(simulation.run(trials)).encode()))
 
 
 def _rank(score: Feedback, space: Space, catalogue: np.ndarray, query: np.ndarray, marks: Sequence[Mark]) -> list[int]:

@@ -1,6 +1,5 @@
-"""Benchmark suites, and their pictures' features, which are kept on disk."""
+"""A suite as arrays: its pictures by row number, and their features."""
 
-import csv
 import hashlib
 import re
 from collections.abc import Callable, Iterable
@@ -9,74 +8,69 @@ from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 from tqdm import tqdm
 
+from catalog.indexing.methods import Extractor
 from retrieval.descriptors.base import Descriptor
 from retrieval.descriptors.wavelet import Wavelet
 from retrieval.photos import decode
+from search.evaluation.cache import features_of, kept, key_of
+from search.evaluation.suite import Item, read_suite
 
-CACHE = user_cache_path("swatchfinder") / "papers"
 RANKING_OPTIONS = ("distance", "standardise", "colour_weight")
 
 
 @dataclass(frozen=True)
 class Suite:
-    """A CSV of `file,group,role`."""
-
     sheet: Path
 
     @cached_property
-    def rows(self) -> list[dict[str, str]]:
-        with self.sheet.open(newline="", encoding="utf-8") as file:
-            return list(csv.DictReader(file))
-
-    @cached_property
-    def files(self) -> list[Path]:
-        return [self.sheet.parent / row["file"] for row in self.rows]
+    def items(self) -> list[Item]:
+        return read_suite(self.sheet)
 
     @cached_property
     def groups(self) -> np.ndarray:
-        return np.array([row["group"] for row in self.rows])
+        return np.array([item.group for item in self.items])
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(self.rows, [file.stat().st_size for file in self.files])
+        return digest(
+            [(key_of(one.path.read_bytes()), one.group, one.in_catalogue, one.is_query) for one in self.items]
+        )
 
     @cached_property
     def catalogue(self) -> np.ndarray:
-        return np.flatnonzero([row["role"] != "query" for row in self.rows])
+        return np.flatnonzero([item.in_catalogue for item in self.items])
 
     def queries(self, sample: int | None = None) -> np.ndarray:
         """Row numbers of all queries, or of a sample that is the same in every run."""
-        rows = np.flatnonzero([row["role"] != "catalogue" for row in self.rows])
+        rows = np.flatnonzero([item.is_query for item in self.items])
         return np.sort(np.random.default_rng(0).permutation(rows)[:sample])
 
     def picture(self, row: int) -> np.ndarray:
-        return decode(self.files[row].read_bytes()).rgb
+        return decode(self.items[row].path.read_bytes()).rgb
 
-    def describe(self, describe: Callable[[np.ndarray], np.ndarray], rows: Iterable[int]) -> np.ndarray:
-        return np.stack([describe(self.picture(row)) for row in tqdm(rows, self.sheet.stem, leave=False, disable=None)])
+    def describe(self, source: Extractor, rows: Iterable[int] | None = None) -> np.ndarray:
+        """The (n, d) features of these pictures, or of all."""
+        items = self.items if rows is None else [self.items[row] for row in rows]
+        progress = tqdm(items, self.sheet.stem, leave=False, disable=None)
+        return np.stack([features_of(item.path.read_bytes(), source) for item in progress])
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(re.sub(r" at 0x\w+", "", repr(parts)).encode()).hexdigest()[:24]
 
 
-def kept(key: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
-    """Compute an array once, for this run and later ones."""
-    path = CACHE / f"{key}.npy"
-    if not path.exists():
-        CACHE.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(".partial.npy")
-        np.save(partial, compute())
-        partial.replace(path)
-    return np.load(path)
+def kept_rows(key: str, count: int, compute: Callable[[], np.ndarray]) -> np.ndarray:
+    """Compute a (count, d) array once, for this run and later ones."""
+    data = kept("papers", key, lambda: compute().astype(np.float32).tobytes())
+    return np.frombuffer(data, np.float32).reshape(count, -1)
 
 
-def _features_key(suite: Suite, descriptor: Descriptor) -> str:
+def _extractor(descriptor: Descriptor) -> Extractor:
     options = {name: value for name, value in vars(descriptor).items() if name not in RANKING_OPTIONS}
-    return digest(suite.fingerprint, type(descriptor).__name__, descriptor.version, options)
+    name = f"{type(descriptor).__name__}:{descriptor.version}:{digest(options)}"
+    return Extractor(name, descriptor.describe, np.float32)
 
 
 @cache
@@ -86,7 +80,7 @@ def features(suite: Suite, descriptor: Descriptor) -> np.ndarray:
         whole = replace(descriptor, transforms=Wavelet.transforms, mean_colour=True)
         if descriptor != whole:
             return _wavelet_part(features(suite, whole), descriptor)
-    return kept(_features_key(suite, descriptor), lambda: suite.describe(descriptor.describe, range(len(suite.rows))))
+    return suite.describe(_extractor(descriptor))
 
 
 def _wavelet_part(whole: np.ndarray, descriptor: Wavelet) -> np.ndarray:
@@ -100,9 +94,9 @@ def disturbed_features(suite: Suite, descriptor: Descriptor, rows: np.ndarray) -
 
     def describe() -> np.ndarray:
         chance = np.random.default_rng(0)
-        return suite.describe(lambda rgb: descriptor.describe(_disturb(rgb, chance)), rows)
+        return np.stack([descriptor.describe(_disturb(suite.picture(row), chance)) for row in rows])
 
-    return kept(digest(_features_key(suite, descriptor), "disturbed", rows.tolist()), describe)
+    return kept_rows(digest(suite.fingerprint, _extractor(descriptor).name, rows.tolist()), len(rows), describe)
 
 
 def _disturb(rgb: np.ndarray, chance: np.random.Generator) -> np.ndarray:

@@ -1,14 +1,18 @@
 """The pictures of a folder of suites, which are sheets of `file,group,role`."""
 
-import csv
 from pathlib import Path
+
+from benchmarks.apart import start_django
 
 KINDS = ("fabric", "tile")
 
 
 def pictures(folder: Path, suite: str, role: str) -> list[Path]:
-    with (folder / f"{suite}.csv").open(newline="") as sheet:
-        return [folder.resolve() / row["file"] for row in csv.DictReader(sheet) if row["role"] in (role, "both")]
+    start_django()
+    from search.evaluation.suite import read_suite
+
+    items = read_suite(folder.resolve() / f"{suite}.csv")
+    return [item.path for item in items if (item.is_query if role == "query" else item.in_catalogue)]
 
 
 def queries(folder: Path, count: int) -> list[Path]:

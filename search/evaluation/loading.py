@@ -1,15 +1,13 @@
-"""Puts a suite into the empty catalogue, through the product's own indexing. Features are kept between runs."""
+"""Puts a suite into the empty catalogue, through the product's own indexing."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
 from django.conf import settings
-from django.core.files.base import ContentFile
 from tqdm import tqdm
 
 from catalog.importing.limits import Refusal
@@ -17,13 +15,11 @@ from catalog.indexing.drain import drain
 from catalog.indexing.methods import SURFACE, VIEWS, extractor
 from catalog.indexing.queue import queue
 from catalog.models import Features, Photo, Product, StockLine, Warehouse
-from catalog.photos.services import picture_key, store_original
-from catalog.storage import AtomicFileStorage
-from retrieval.photos import WHOLE, PhotoError, decode
+from catalog.photos.services import store_original
+from retrieval.photos import PhotoError
 from retrieval.runtime import picture_pool
-from retrieval.surface.weights import cache_folder
+from search.evaluation import cache
 from search.evaluation.suite import Item
-from search.ranking import describe
 
 Result = TypeVar("Result")
 
@@ -63,7 +59,7 @@ def load(items: Sequence[Item], method: str) -> Loaded:
     for item, product_id in ids.items():
         groups[item.group].add(product_id)
     asked = [item for item in items if item.is_query]
-    described = _each("Describing", asked, lambda content: _query_features(content, method))
+    described = _each("Describing", asked, partial(cache.features_of, source=extractor(method)))
     cases = [
         Case(item, features, frozenset(groups[item.group] - {ids.get(item)}), ids.get(item))
         for item, features in zip(asked, described, strict=True)
@@ -84,7 +80,7 @@ def _each(title: str, items: Sequence[Item], use: Callable[[bytes], Result]) -> 
 
 def _index(photos: list[Photo], method: str) -> None:
     names = [extractor(name).name for name in ([SURFACE, VIEWS] if method == SURFACE else [method])]
-    paths = {(name, photo.key): _cached(name, photo.key) for name in names for photo in photos}
+    paths = {(name, photo.key): cache.path_of(name, photo.key) for name in names for photo in photos}
     Features.objects.bulk_create(
         [
             Features(extractor=name, key=key, data=path.read_bytes())
@@ -97,22 +93,4 @@ def _index(photos: list[Photo], method: str) -> None:
     drain([method])
     for name, key, data in Features.objects.values_list("extractor", "key", "data").iterator(100):
         if not paths[name, key].exists():
-            _keep(paths[name, key], bytes(data))
-
-
-def _query_features(content: bytes, method: str) -> np.ndarray:
-    source = extractor(method)
-    path = _cached(source.name, picture_key(hashlib.sha256(content).hexdigest(), WHOLE))
-    if path.exists():
-        return source.unpack(path.read_bytes())
-    features = describe(decode(content).rgb, method)
-    _keep(path, source.pack(features))
-    return features
-
-
-def _cached(extractor_name: str, key: str) -> Path:
-    return cache_folder() / "features" / extractor_name.replace(":", "-") / key
-
-
-def _keep(path: Path, data: bytes) -> None:
-    AtomicFileStorage(path.parent).save(path.name, ContentFile(data))
+            cache.kept(name, key, partial(bytes, data))

@@ -1,6 +1,6 @@
 """Reads a suite: a sheet of `file,group,role`, in which pictures of one group are relevant to each other."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from catalog.importing import columns
@@ -39,7 +39,18 @@ def read_suite(path: Path) -> list[Item]:
     ]
     if not any(item.in_catalogue for item in items) or not any(item.is_query for item in items):
         raise Refusal(f"{path.name} needs at least one catalogue picture and one query.")
-    return items
+    return _each_once(items)
+
+
+def _each_once(items: list[Item]) -> list[Item]:
+    """A file on two rows is one picture with both roles, or it would be found as its own answer."""
+    merged: dict[tuple[Path, str], Item] = {}
+    for item in items:
+        first = merged.get((item.path, item.group), item)
+        merged[item.path, item.group] = replace(
+            first, in_catalogue=first.in_catalogue or item.in_catalogue, is_query=first.is_query or item.is_query
+        )
+    return list(merged.values())
 
 
 def _item(place: str, folder: Path, row: dict[str, str]) -> Item:

@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from catalog.models import Features, IndexJob, Snapshot
+from search.evaluation.suite import read_suite
 from swatchfinder import demo
 from tests.pictures import snapshot_of, swatch
 
@@ -84,6 +85,12 @@ def test_evaluate_names_what_is_wrong_with_a_suite(db, tmp_path, sheet, cause):
     (tmp_path / "suite.csv").write_text(sheet)
     with pytest.raises(CommandError, match=cause):
         run("evaluate", tmp_path / "suite.csv")
+
+
+def test_a_file_on_two_rows_of_a_suite_is_one_picture_with_both_roles(tmp_path):
+    (tmp_path / "0.jpg").touch()
+    (tmp_path / "suite.csv").write_text("file,group,role\n0.jpg,a,catalogue\n0.jpg,a,query\n0.jpg,a,query")
+    assert [(item.in_catalogue, item.is_query) for item in read_suite(tmp_path / "suite.csv")] == [(True, True)]
 
 
 def test_evaluate_never_runs_in_a_real_catalogue(catalogue, tmp_path):
