@@ -1,4 +1,3 @@
-from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 from playwright.sync_api import expect
 
@@ -7,12 +6,7 @@ from retrieval.surface import Trial
 from search.models import Mark, Round
 from tests.learning.staff import confirm, search
 from tests.pictures import snapshot_of
-
-
-def assert_usable(page):
-    violations = Axe().run(page).response["violations"]
-    assert [(found["id"], found["nodes"]) for found in violations if found["impact"] in ("serious", "critical")] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+from tests.screens import assert_accessible
 
 
 def test_training_by_keys_and_the_managers_pages_on_a_phone(browser, live_server, manager, catalogue, products):
@@ -27,17 +21,17 @@ def test_training_by_keys_and_the_managers_pages_on_a_phone(browser, live_server
         context.add_cookies([{"name": name, "value": manager.cookies[name].value, "url": live_server.url}])
         page = context.new_page()
         page.goto(f"{live_server.url}/training/")
-        assert_usable(page)
+        assert_accessible(page)
         for key, heading, answered in [("1", "Same design?", 1), ("u", "Which product", 0), ("s", "Same design?", 0)]:
             with page.expect_navigation():
                 page.keyboard.press(key)
             expect(page.locator("h1")).to_contain_text(heading)
             expect(page.locator(".tally")).to_contain_text(f"{answered} answered today")
-        assert_usable(page)
+        assert_accessible(page)
         with page.expect_navigation():
             page.get_by_role("button", name="Yes").click()
         assert list(Mark.objects.values_list("action", flat=True)) == ["confirm", "confirm", "undo", "grade"]
 
         for path in ["", "quality/", "exclusions/", "photos/", f"searches/{session}/erase/"]:
             assert page.goto(f"{live_server.url}/admin/learning/{path}").ok
-            assert_usable(page)
+            assert_accessible(page)

@@ -2,7 +2,6 @@ import base64
 import io
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.contrib.auth.models import Permission
 from PIL import ExifTags, Image
 from playwright.sync_api import expect
@@ -12,6 +11,7 @@ from search import marks
 from search.models import Mark, Round, SearchSession
 from search.sessions import new_session, start_from_words
 from tests.people import PASSWORD
+from tests.screens import assert_accessible
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -49,12 +49,6 @@ def choose(page, photo):
 
 def button(page, name, rank=None):
     return page.locator(f"#result-{rank}" if rank else "body").get_by_role("button", name=name)
-
-
-def assert_accessible(page):
-    violations = Axe().run(page).response["violations"]
-    assert [(found["id"], found["nodes"]) for found in violations if found["impact"] in ("serious", "critical")] == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
 
 @pytest.mark.parametrize("device", [PHONE, DESK], ids=["phone", "desk"])
