@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 from django.core.cache import cache
-from django.db.models import Model, Q
+from django.db.models import Q
 from django.utils import timezone
 
+from catalog.ids import newest_id
 from catalog.models import Change, Product, Revision
 
 MOST_VALUES = 200
@@ -39,7 +40,3 @@ def facets() -> Facets:
     known.last_product, known.last_change = newest
     cache.set(key, known, 3600)
     return known
-
-
-def newest_id(model: type[Model]) -> int:
-    return model._default_manager.order_by("-pk").values_list("pk", flat=True).first() or 0

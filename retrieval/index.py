@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from retrieval.scan import Codes
+from retrieval.finder import Finder
 
-COLUMNS = {"photos": np.int64, "products": np.int64, "handicaps": np.float32, "confirmed": np.bool_}
-STRETCH = 1 << 16
+COLUMNS: dict[str, type] = {"photos": np.int64, "products": np.int64, "handicaps": np.float32, "confirmed": np.bool_}
+MOST_FETCHED = 20_000
 
 
 @dataclass(frozen=True)
@@ -57,15 +57,14 @@ class Index:
     """Which frozen rows still count."""
     by_product: np.ndarray
     """The positions of the frozen rows, in order of product."""
-    codes: dict[str, Codes]
-    """For each part that can be scanned, its frozen rows as `scan.quantise` gives them."""
-    release: Callable[[], object] = field(default=lambda: None)
-    """Gives back the memory that reading frozen vectors has taken."""
+    finders: dict[str, Finder] = field(default_factory=dict)
+    """For each question, what finds the nearest frozen rows. A small index has none."""
+    fetch: Callable[[np.ndarray], np.ndarray] | None = None
+    """Reads scattered frozen rows' vectors, as records with a field for each part."""
 
     @classmethod
-    def of(cls, rows: Rows, codes: dict[str, Codes] | None = None) -> "Index":
-        by_product = np.argsort(rows.products, kind="stable")
-        return cls(rows, rows.take(np.arange(0)), np.ones(len(rows), bool), by_product, codes or {})
+    def of(cls, rows: Rows) -> "Index":
+        return cls(rows, rows.take(np.arange(0)), np.ones(len(rows), bool), np.argsort(rows.products, kind="stable"))
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.alive)) + len(self.recent)
@@ -73,7 +72,7 @@ class Index:
     def batches(self, size: int) -> Iterator[Rows]:
         alive = np.flatnonzero(self.alive)
         for start in range(0, len(alive), size):
-            yield self._read(alive[start : start + size])
+            yield self.frozen.take(alive[start : start + size])
         if len(self.recent):
             yield self.recent
 
@@ -81,10 +80,10 @@ class Index:
         """Return the index in which `rows` are all that these products have."""
         kept = self.recent.take(~np.isin(self.recent.products, products))
         alive = self.alive.copy()
-        alive[self.positions(products)] = False
+        alive[self._positions(products)] = False
         return replace(self, recent=Rows.join([kept, rows]), alive=alive)
 
-    def positions(self, products: np.ndarray) -> np.ndarray:
+    def _positions(self, products: np.ndarray) -> np.ndarray:
         """Find the frozen rows that these products still have, without reading the others."""
         wanted = np.unique(products)
         starts = np.searchsorted(self.frozen.products, wanted, "left", self.by_product)
@@ -92,22 +91,27 @@ class Index:
         found = self.by_product[np.arange(counts.sum()) + np.repeat(starts - (counts.cumsum() - counts), counts)]
         return found[self.alive[found]]
 
-    def gather(self, parts: Sequence[str], products: np.ndarray | None = None, only: np.ndarray | None = None) -> Rows:
-        """Return the rows of some products, or of all. `only` narrows the frozen ones to those positions."""
-        if only is None:
-            only = np.flatnonzero(self.alive) if products is None else self.positions(products)
-        recent = self.recent.take(slice(None) if products is None else np.isin(self.recent.products, products), parts)
-        rows = Rows.join([self._read(np.sort(only), parts), recent])
+    def gather(self, parts: Sequence[str], products: np.ndarray | None = None) -> Rows:
+        """Return the rows of some products, or of all."""
+        if products is None:
+            return self.gather_at(np.flatnonzero(self.alive), parts)
+        rows = self.gather_at(np.sort(self._positions(products)), parts)
+        return rows.take(np.isin(rows.products, products))
+
+    def gather_at(self, positions: np.ndarray, parts: Sequence[str]) -> Rows:
+        """Return the frozen rows at some positions, and all the recent ones."""
         # In photo order, so that ties fall the same way whichever part of the index holds a row.
+        rows = self._read(positions[np.argsort(self.frozen.photos[positions], kind="stable")], parts)
+        if not len(self.recent):
+            return rows
+        rows = Rows.join([rows, self.recent.take(slice(None), parts)])
         return rows.take(np.argsort(rows.photos, kind="stable"))
 
-    def _read(self, positions: np.ndarray, parts: Sequence[str] | None = None) -> Rows:
-        pieces = []
-        # The system maps much that lies around each row, so scattered rows are read a stretch of the file at a time.
-        for stretch in np.split(positions, np.searchsorted(positions, range(STRETCH, len(self.frozen), STRETCH))):
-            pieces.append(self.frozen.take(stretch, parts))
-            self.release()
-        return Rows.join(pieces)
+    def _read(self, positions: np.ndarray, parts: Sequence[str]) -> Rows:
+        if not self.fetch or len(positions) > MOST_FETCHED:
+            return self.frozen.take(positions, parts)
+        columns, records = replace(self.frozen, parts={}).take(positions), self.fetch(positions)
+        return replace(columns, parts={part: records[part] for part in parts})
 
 
 def best_of_each_product(products: np.ndarray, scores: np.ndarray) -> np.ndarray:

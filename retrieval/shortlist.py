@@ -1,61 +1,62 @@
 """Picks the rows of an index that are worth scoring exactly."""
 
-import functools
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 
+from retrieval.finder import Finder
 from retrieval.index import Index, Rows
-from retrieval.scan import dot_products, highest
 
 
-class Shortlist(NamedTuple):
-    rows: Rows
-    complete: bool
-    """Whether it holds every allowed row."""
+class Selection:
+    """A set of product ids that can be asked of a million rows at once."""
+
+    def __init__(self, products: np.ndarray) -> None:
+        self._chosen = np.zeros(products.max(initial=0) + 2, bool)  # The last place answers for all higher ids.
+        self._chosen[products] = True
+
+    def holds(self, products: np.ndarray) -> np.ndarray:
+        return self._chosen.take(products, mode="clip")
+
+    def replacing(self, products: np.ndarray, chosen: np.ndarray) -> "Selection":
+        """Return the selection in which, of these products, only the `chosen` are."""
+        kept = np.flatnonzero(self._chosen)
+        return Selection(np.concatenate([kept[~np.isin(kept, products)], chosen]))
 
 
 @dataclass(frozen=True)
 class Surroundings:
-    """The index as seen from some anchors. It is scanned once at most, however many shortlists are drawn."""
+    """The index as seen from some anchors. Without a finder, every row is near."""
 
     index: Index
-    anchors: dict[str, np.ndarray]
-    """(k, d) vectors for each part wanted. A row's nearness to an anchor is the sum of its parts' dot products."""
-    handicapped: bool = False
-    """Whether the rows' handicaps come off their nearness."""
-    threads: int = 1
+    finder: Finder | None = None
+    anchors: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))
+    _found: dict[int, np.ndarray] = field(default_factory=dict)
 
-    def shortlist(self, count: int, products: np.ndarray | None = None, also: Sequence[str] = ()) -> Shortlist:
-        """Gather at least the `count` rows nearest to each anchor, among `products`, with `also` these parts."""
-        allowed = None if products is None else self.index.positions(products)
-        total = np.count_nonzero(self.index.alive) if allowed is None else len(allowed)
-        complete = bool(not self.index.codes or total <= count)
-        chosen = allowed if complete else self._nearest(count, allowed)
-        return Shortlist(self.index.gather([*self.anchors, *also], products, chosen), complete)
+    def shortlist(self, parts: Sequence[str], count: int, among: Selection | None = None, more: int = 0) -> Rows:
+        """Gather the `count` rows nearest to each anchor, and the `more` nearest `among` some products."""
+        positions = self._nearest(count) if count or not self.finder else np.zeros(0, np.int64)
+        if among and self.finder:
+            allowed = self.index.alive & among.holds(self.index.frozen.products)
+            positions = np.union1d(positions, self._search(more, allowed))
+        return self.index.gather_at(positions, parts)
 
     def products(self, count: int) -> np.ndarray:
         """Name the products that a shortlist of `count` would hold, without reading its vectors."""
         return np.union1d(self.index.frozen.products[self._nearest(count)], self.index.recent.products)
 
-    def _nearest(self, count: int, allowed: np.ndarray | None = None) -> np.ndarray:
-        found = [
-            highest(scores, count // share) if allowed is None else allowed[highest(scores[allowed], count // share)]
-            for scores, share in self._orders
-            if count >= share
-        ]
-        positions = np.unique(np.concatenate(found))
-        return positions[self.index.alive[positions]]
+    def _nearest(self, count: int) -> np.ndarray:
+        if count not in self._found:
+            self._found[count] = self._search(count, self.index.alive)
+        return self._found[count]
 
-    @functools.cached_property
-    def _orders(self) -> list[tuple[np.ndarray, int]]:
-        """Scores of the frozen rows, each with the number that divides a shortlist's count for it."""
-        estimates = (dot_products(self.index.codes[part], each, self.threads) for part, each in self.anchors.items())
-        nearness = functools.reduce(np.add, estimates)[:, : len(self.index.frozen)]
-        nearness[:, np.flatnonzero(~self.index.alive)] = -np.inf
-        if not self.handicapped:
-            return [(scores, 1) for scores in nearness]
-        # Twins vouch for one another by plain nearness to the photo, whatever their handicaps.
-        return [(nearness[0], 4), *((scores - self.index.frozen.handicaps, 1) for scores in nearness)]
+    def _search(self, count: int, allowed: np.ndarray) -> np.ndarray:
+        """Where products have many photos each, go on until there are half as many products as rows were asked for."""
+        wanted, total = count // 2, np.count_nonzero(allowed)
+        while self.finder and count < total:
+            found = self.finder.nearest(self.anchors, count, allowed)
+            if len(np.unique(self.index.frozen.products[found])) >= wanted:
+                return found
+            count *= 2
+        return np.flatnonzero(allowed)

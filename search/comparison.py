@@ -3,71 +3,75 @@
 from typing import NamedTuple
 
 import numpy as np
-from django.conf import settings
 
 from catalog.indexing.live import LiveIndex
-from catalog.indexing.vectors import RAW, features_of_photos
+from catalog.indexing.vectors import RAW, blends, features_of_photos
 from retrieval.descriptors import DESCRIPTORS
 from retrieval.feedback import FEEDBACK
 from retrieval.feedback.base import Evidence
 from retrieval.index import Rows, best_of_each_product
-from retrieval.shortlist import Shortlist, Surroundings
+from retrieval.neighbours import AMONG_DESIGNS, AMONG_TWINS
+from retrieval.shortlist import Selection, Surroundings
 from retrieval.surface.features import palette_of
+from retrieval.surface.projection import unit
 from retrieval.surface.scoring import colour_credit, score
 from retrieval.surface.verdict import LEADERS
+
+LEAST_ROWS = {"exact": 3 * AMONG_TWINS.considered, "design": 5 * AMONG_DESIGNS.considered // 2}
+"""A shortlist must hold the pictures that vouch for one another, though they are not shown."""
+ROWS_A_RESULT = 3
+FEWEST_ROWS = 150
+PUSH = 0.4
 
 
 class Scored(NamedTuple):
     rows: Rows
     scores: np.ndarray
-    complete: bool
-    """Whether every allowed row is here, and not only a shortlist."""
 
-    def among(self, products: np.ndarray) -> "Scored":
-        kept = np.isin(self.rows.products, products)
-        return Scored(self.rows.take(kept), self.scores[kept], self.complete)
+    def among(self, products: Selection) -> "Scored":
+        kept = products.holds(self.rows.products)
+        return Scored(self.rows.take(kept), self.scores[kept])
+
+
+def rows_for(results: int, question: str = "") -> int:
+    """How long a shortlist must be, as the nearest by the finder are not quite the best by score."""
+    return max(ROWS_A_RESULT * results, LEAST_ROWS.get(question, FEWEST_ROWS))
 
 
 class SurfaceComparison:
-    """A question weighs the index's parts. Joined, they make a unit vector whose cosine is the weighted sum."""
+    """Scores a shortlist from around the photo and the closer marks."""
 
     def __init__(self, live: LiveIndex, question: str, features: np.ndarray) -> None:
         assert live.model
         self._index, self._model, self._question = live.index, live.model, question
         self._palette = palette_of(features[None])[0]
-        self._weights = live.model.weights(question)
-        self._scanned: tuple[Evidence, Surroundings] | None = None
+        self._blend = blends(live.model)[question]
 
     def embed(self, features: np.ndarray) -> np.ndarray:
-        return self._joined(self._model.embed(features, self._weights))
+        return self._blend.joined(self._model.embed(features, self._blend.weights))
 
     def around(self, evidence: Evidence) -> Surroundings:
-        if not self._scanned or self._scanned[0] is not evidence:
-            anchors, handicapped = self._anchors(evidence), self._question == "exact"
-            self._scanned = evidence, Surroundings(self._index, anchors, handicapped, settings.THREADS)
-        return self._scanned[1]
+        if not (finder := self._index.finders.get(self._question)):
+            return Surroundings(self._index)
+        anchors = self._blend.anchors(self._anchors(evidence), self._index.frozen.handicaps)
+        return Surroundings(self._index, finder, anchors.astype(np.float32))
 
-    def score(self, evidence: Evidence, feedback: str, count: int) -> Scored:
-        return self._scored(evidence, feedback, *self._shortlist(evidence, count))
+    def shortlist(self, around: Surroundings, results: int, among: Selection | None = None) -> Rows:
+        parts = [*self._blend.weights, *(["colour"] if self._question == "exact" else [])]
+        if among and self._question not in LEAST_ROWS:
+            return around.shortlist(parts, 0, among, rows_for(results))
+        # Rows that fail the filters still vouch, so that a filter leaves every score and the verdict as they were.
+        return around.shortlist(parts, rows_for(results, self._question), among, rows_for(results))
 
-    def score_among(self, products: np.ndarray, evidence: Evidence, feedback: str, count: int, first: Scored) -> Scored:
-        """Score some products beside the first shortlist, so that a filter leaves every score as it was."""
-        rows, complete = self._shortlist(evidence, count, products)
-        others = first.rows.take(~np.isin(first.rows.products, products))
-        return self._scored(evidence, feedback, Rows.join([rows, others]), complete).among(products)
-
-    def _shortlist(self, evidence: Evidence, count: int, products: np.ndarray | None = None) -> Shortlist:
-        return self.around(evidence).shortlist(count, products, ["colour"] if self._question == "exact" else [])
-
-    def _scored(self, evidence: Evidence, feedback: str, rows: Rows, complete: bool) -> Scored:
+    def score(self, evidence: Evidence, feedback: str, rows: Rows) -> Scored:
         exact = self._question == "exact"
-        if not len(rows := rows if exact else rows.take(~rows.confirmed)):
-            return Scored(rows, np.zeros(0), complete)
-        vectors, handicaps = self._joined(rows.parts), rows.handicaps
+        if not len(rows := rows if exact or not rows.confirmed.any() else rows.take(~rows.confirmed)):
+            return Scored(rows, np.zeros(0))
+        vectors, handicaps = self._blend.joined(rows.parts), rows.handicaps
         if exact:
             credit = colour_credit(self._palette, rows.parts["colour"], vectors @ evidence.query - handicaps)
             handicaps = handicaps - credit * ~rows.confirmed
-        return Scored(rows, score(self._question, evidence, feedback, vectors, handicaps), complete)
+        return Scored(rows, score(self._question, evidence, feedback, vectors, handicaps))
 
     def verdict(self, features: np.ndarray, query: np.ndarray, rows: Rows) -> tuple[str, int]:
         """Judge the photo against the catalogue's own pictures. Return the verdict and the product that it is about."""
@@ -80,15 +84,13 @@ class SurfaceComparison:
             return "possible", 0
         return self._model.verdict(features, scores[best], leaders), int(rows.products[best[0]])
 
-    def _anchors(self, evidence: Evidence) -> dict[str, np.ndarray]:
-        """The shortlist is gathered around the photo, and around the closer marks."""
-        closer = evidence.marked[evidence.grades > 0]
-        anchors = np.stack([evidence.query, closer.mean(axis=0)]) if len(closer) else evidence.query[None]
-        pieces = np.hsplit(anchors, np.cumsum([self._model.widths[part] for part in self._weights])[:-1])
-        return {part: piece * weight**0.5 for (part, weight), piece in zip(self._weights.items(), pieces, strict=True)}
-
-    def _joined(self, parts: dict[str, np.ndarray]) -> np.ndarray:
-        return np.hstack([parts[part].astype(np.float32) * weight**0.5 for part, weight in self._weights.items()])
+    def _anchors(self, evidence: Evidence) -> np.ndarray:
+        """The photo, where the marks lead from it and, unless one product alone can be right, the closer marks."""
+        closer, wrong = evidence.marked[evidence.grades > 0], evidence.marked[evidence.grades < 0]
+        if not len(closer):
+            return evidence.query[None]
+        led = evidence.query + closer.mean(axis=0) - PUSH * wrong.sum(axis=0) / max(len(wrong), 1)
+        return unit(np.stack([evidence.query, led, *([] if self._question == "exact" else [closer.mean(axis=0)])]))
 
 
 class PublishedComparison:
@@ -101,8 +103,14 @@ class PublishedComparison:
         self.embed = descriptor.scaling(self._rows.parts[RAW])
         self._vectors = self.embed(self._rows.parts[RAW])
 
-    def score(self, evidence: Evidence, feedback: str, count: int) -> Scored:
-        return Scored(self._rows, FEEDBACK[feedback].score(evidence, self._vectors, self._space), complete=True)
+    def around(self, evidence: Evidence) -> Surroundings:
+        return Surroundings(self.live.index)
+
+    def shortlist(self, around: Surroundings, results: int, among: Selection | None = None) -> Rows:
+        return self._rows
+
+    def score(self, evidence: Evidence, feedback: str, rows: Rows) -> Scored:
+        return Scored(rows, FEEDBACK[feedback].score(evidence, self._vectors, self._space))
 
     def verdict(self, features: np.ndarray, query: np.ndarray, rows: Rows) -> tuple[str, int]:
         """None has been calibrated for these methods."""

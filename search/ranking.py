@@ -1,6 +1,6 @@
 """From a photo's features to ranked products. The screen, the command line and `evaluate` all rank here."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,12 +14,8 @@ from catalog.indexing.vectors import stored_features
 from catalog.models import Product, StockLine
 from retrieval.feedback.base import Evidence
 from retrieval.index import best_of_each_product
-from search.comparison import Comparison, Scored, SurfaceComparison, comparison
-from search.narrowing import all_passing, nearest_passing, passing_among
-
-SHORTLIST = 1000
-FEWEST_SOUGHT = 50
-"""Products that pass a narrow filter, as the nearest by the scan are not quite the best by score."""
+from search.comparison import Comparison, Scored, comparison, rows_for
+from search.narrowing import nearest_passing
 
 
 class Question(models.TextChoices):
@@ -89,26 +85,20 @@ def rank(query: Query, limit: int) -> Ranking:
         return Ranking([], Verdict.NONE, live.source.version)
     compared = comparison(live, query.method, query.question, query.features)
     evidence = _evidence(query, compared)
-    count = max(SHORTLIST, 4 * (limit + len(query.hidden)))
-    scored = compared.score(evidence, query.feedback, count)
-    matches = _matches(scored, query.hidden, count)
-    if (among := _allowed(query, matches)) is not None:
-        leading = np.array([match.product_id for match in matches], np.int64)
-        passing = set(passing_among(among, leading).tolist())
-        exhausted = scored.complete and len(matches) < count
-        matches = [match for match in matches if match.product_id in passing]
-        if len(matches) < limit and not exhausted:
-            if isinstance(compared, SurfaceComparison) and not scored.complete:
-                wanted = max(limit, FEWEST_SOUGHT) + len(query.hidden)
-                products = nearest_passing(among, compared.around(evidence), wanted, len(passing), count)
-                narrowed = compared.score_among(products, evidence, query.feedback, count, scored)
-            else:
-                narrowed = scored.among(all_passing(among))
-            matches = _matches(narrowed, query.hidden, limit)
+    around, results, among, passing = compared.around(evidence), limit + len(query.hidden), query.among, None
+    if query.question == Question.SUBSTITUTE:
+        among = _substitutes(
+            query, lambda: compared.score(evidence, query.feedback, compared.shortlist(around, results))
+        )
+    if among is not None:
+        count = rows_for(results, query.question)
+        passing = nearest_passing(among, around, count, rows_for(results) // 2, live.source.epoch)
+    scored = compared.score(evidence, query.feedback, compared.shortlist(around, results, passing))
+    matches = _matches(scored.among(passing) if passing else scored, query.hidden, limit)
     if not matches:
         return Ranking([], Verdict.NONE, live.source.version)
     verdict, judged = compared.verdict(query.features, evidence.query, scored.rows)
-    return Ranking(matches[:limit], _tempered(verdict, judged, matches[0], query, scored), live.source.version)
+    return Ranking(matches, _tempered(verdict, judged, matches[0], query, scored), live.source.version)
 
 
 def _evidence(query: Query, compared: Comparison) -> Evidence:
@@ -126,17 +116,13 @@ def _matches(scored: Scored, hidden: Collection[int], most: int) -> list[Match]:
     return list(map(Match, rows.products[best].tolist(), rows.photos[best].tolist(), scored.scores[best].tolist()))
 
 
-def _allowed(query: Query, matches: list[Match]) -> QuerySet[Product] | None:
-    if query.question != Question.SUBSTITUTE or not matches:
-        return None if query.among is None else query.among.order_by()
+def _substitutes(query: Query, unfiltered: Callable[[], Scored]) -> QuerySet[Product]:
+    if not (kind := query.substitute_kind):
+        likeliest = [match.product_id for match in _matches(unfiltered(), query.hidden, 1)]
+        kind = Product.objects.filter(pk__in=likeliest).values_list("kind", flat=True).first() or ""
     among = Product.objects.all() if query.among is None else query.among
     in_stock = Exists(StockLine.objects.filter(product=OuterRef("pk"), quantity__gt=0))
-    kinds = (
-        [query.substitute_kind]
-        if query.substitute_kind
-        else Product.objects.filter(pk=matches[0].product_id).values("kind")
-    )
-    return among.filter(in_stock, discontinued=False, kind__in=kinds).order_by()
+    return among.filter(in_stock, discontinued=False, kind=kind)
 
 
 def _tempered(verdict: str, judged: int, first: Match, query: Query, scored: Scored) -> str:

@@ -1,6 +1,6 @@
 """Times every screen and command at several sizes of catalogue, on SQLite, and ranking against a flat faiss index.
 
-    uv run --group benchmarks python -m benchmarks.scale SUITES_FOLDER
+    uv run python -m benchmarks.scale SUITES_FOLDER
 
 A thousand products are real pictures from the fabric-photo and tile-photo suites. The rest are perturbed real features:
 blends of those pictures' simulated views, each of which shares its source's picture file and stored features.

@@ -38,7 +38,7 @@ def grow(size: int) -> None:
     generate(REAL, size)
     photos = np.fromiter(Photo.objects.searchable().values_list("pk", flat=True).iterator(), np.int64)
     batches = _perturbed(model, keys, photos)
-    snapshot = write_snapshot(live_version().get(), Revision.current().number, batches, len(photos), model.widths)
+    snapshot = write_snapshot(live_version().get(), Revision.current().number, batches, len(photos), model)
     Snapshot.objects.all().delete()
     snapshot.save()
 

@@ -21,32 +21,48 @@ from search.narrowing import all_passing
 from search.ranking import Judgement, Query, Question, describe, rank
 
 TOP, FLAT_WIDTH, MARKED = 20, 768, 4
-CHECKED_SHARE = 3
-"""One photo in so many is checked, as scoring a million rows exactly takes seconds."""
 
 
-def measure(photos: list[str], cpu: bool) -> tuple[float, dict[str, tuple[float, float]]]:
-    """Return the flat index's milliseconds, and each case's milliseconds and share of the exact top."""
+class Reference:
+    """Scores every row of the index, and only then applies the filters."""
+
+    def __init__(self) -> None:
+        self._live = live_index()
+        rows = self._live.index.gather(list(self._live.model.widths))
+        self._rows = replace(rows, parts={part: vectors.astype(np.float32) for part, vectors in rows.parts.items()})
+        self._passing: dict[str, np.ndarray] = {}
+
+    def top(self, query: Query) -> list[int]:
+        compared = comparison(self._live, SURFACE, query.question, query.features)
+        rows, scores = compared.score(ranking._evidence(query, compared), query.feedback, self._rows)
+        among = ranking._substitutes(query, list) if query.question == Question.SUBSTITUTE else query.among
+        if among is not None:
+            if (key := str(among.query)) not in self._passing:
+                self._passing[key] = np.isin(rows.products, all_passing(among))
+            scores = np.where(self._passing[key], scores, -np.inf)
+        return rows.products[np.argpartition(scores, -TOP)[-TOP:]].tolist()
+
+
+def measure(photos: list[str], cpu: bool) -> tuple[float, dict[str, tuple[float, float, float]]]:
+    """Return the flat index's milliseconds; and each case's, those of its first use, and its share of the exact top."""
     clock = time.process_time if cpu else time.perf_counter
-    threadpool_limits(1, user_api="blas")  # As in the web process.
     search_flat, flat_times = _flat_index(len(live_index().index)), []
+    threadpool_limits(1, user_api="blas")  # As in the web process.
+    reference = Reference()
     times: dict[str, list[float]] = {}
     shares: dict[str, list[float]] = {}
-
-    def timed(action: Callable[..., object], *arguments: object) -> float:
+    for photo in photos:
         began = clock()
-        action(*arguments)
-        return 1000 * (clock() - began)
-
-    for number, photo in enumerate(photos):
-        flat_times.append(timed(search_flat))
+        search_flat()
+        flat_times.append(1000 * (clock() - began))
         for name, query in _cases(describe(decode(Path(photo).read_bytes()).rgb)):
-            times.setdefault(name, []).append(timed(rank, query, TOP))
-            if number % CHECKED_SHARE == 0:
-                found = {match.product_id for match in rank(query, TOP).matches}
-                exact = _from_the_index(query, len(live_index().index))
-                shares.setdefault(name, []).append(100 * statistics.mean(pk in found for pk in exact))
-    cases = {name: (statistics.median(times[name]), float(statistics.mean(shares[name]))) for name in times}
+            # Scoring every row goes first, and leaves nothing of the finders in the processor's caches.
+            exact = reference.top(query)
+            began = clock()
+            matches = rank(query, TOP).matches
+            times.setdefault(name, []).append(1000 * (clock() - began))
+            shares.setdefault(name, []).append(100 * np.isin(exact, [match.product_id for match in matches]).mean())
+    cases = {name: (statistics.median(ms), max(ms), statistics.fmean(shares[name])) for name, ms in times.items()}
     return statistics.median(flat_times), cases
 
 
@@ -62,18 +78,15 @@ def _cases(features: np.ndarray) -> Iterator[tuple[str, Query]]:
         yield f"{question}, a feedback round", replace(first, marks=marks)
 
 
-def _from_the_index(query: Query, count: int) -> list[int]:
-    """Score a shortlist of `count`, without a verdict, and only then apply the filters."""
-    compared = comparison(live_index(), SURFACE, query.question, query.features)
-    scored = compared.score(ranking._evidence(query, compared), query.feedback, count)
-    if (among := ranking._allowed(query, [ranking.Match(0, 0, 0)])) is not None:
-        scored = scored.among(all_passing(among))
-    return [match.product_id for match in ranking._matches(scored, query.hidden, TOP)]
-
-
 def _flat_index(rows: int) -> Callable[[], object]:
     """A flat index takes as long whatever its vectors are."""
     vectors, index = np.random.default_rng(0).random((10_000, FLAT_WIDTH), np.float32), faiss.IndexFlatIP(FLAT_WIDTH)
     while index.ntotal < rows:
         index.add(vectors[: rows - index.ntotal])
-    return lambda: index.search(vectors[:1], TOP)
+    threads = faiss.omp_get_max_threads()
+
+    def search() -> None:
+        faiss.omp_set_num_threads(threads)  # The product's finders turn it down to one.
+        index.search(vectors[:1], TOP)
+
+    return search

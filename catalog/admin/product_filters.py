@@ -10,8 +10,8 @@ from django.db.models.lookups import GreaterThan
 from django.http import HttpRequest
 
 from catalog.admin.lists import MenuFilter
-from catalog.facets import MOST_VALUES, facets, newest_id
-from catalog.ids import with_ids
+from catalog.facets import MOST_VALUES, facets
+from catalog.ids import newest_id, with_ids
 from catalog.models import Barcode, Product, StockLine
 from catalog.photos.quality import lacking_a_usable_photo, to_photograph
 from catalog.text_index import PRODUCT_WORDS, containing

@@ -2,13 +2,13 @@
 
 import logging
 import threading
-import uuid
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
 import numpy as np
 from django.db.models import Q, QuerySet
 
+from catalog.ids import fetch
 from catalog.indexing.methods import SURFACE, model_name, network
 from catalog.indexing.snapshots import open_snapshot
 from catalog.indexing.vectors import RAW, row_batches
@@ -19,12 +19,17 @@ from retrieval.index import Index, Rows
 
 log = logging.getLogger(__name__)
 
+STATE = """
+SELECT r.number, r.epoch, v.id, (SELECT max(id) FROM catalog_snapshot WHERE version_id = v.id)
+FROM catalog_revision r LEFT JOIN catalog_modelversion v ON v.live AND v.extractor = %s
+"""
+
 
 @dataclass(frozen=True)
 class Source:
     """What an index was loaded from. When any of it changes, the index is loaded again."""
 
-    epoch: uuid.UUID
+    epoch: str
     version: int | None = None
     snapshot: int | None = None
 
@@ -45,13 +50,12 @@ _locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
 def live_index(method: str = SURFACE) -> LiveIndex:
     with _locks[method]:
         # The counter is read before the rows: a change that slips in between is merely applied twice.
-        revision = Revision.current()
-        source = _source(method, revision)
+        source, revision = _state(method)
         live = _loaded.get(method)
         if live is None or live.source != source:
-            live = _load(method, source, revision.number, live)
-        if live.revision != revision.number:
-            live = _catch_up(method, live, revision.number)
+            live = _load(method, source, revision, live)
+        if live.revision != revision:
+            live = _catch_up(method, live, revision)
         _loaded[method] = live
         return live
 
@@ -60,10 +64,11 @@ def live_version() -> QuerySet[ModelVersion]:
     return ModelVersion.objects.filter(live=True, extractor=model_name())
 
 
-def _source(method: str, revision: Revision) -> Source:
-    if method != SURFACE:
-        return Source(revision.epoch)
-    return Source(revision.epoch, *live_version().order_by("-snapshots").values_list("pk", "snapshots").first() or ())
+def _state(method: str) -> tuple[Source, int]:
+    while not (found := fetch(STATE, model_name())):
+        Revision.current()
+    revision, epoch, *published = found[0]
+    return Source(str(epoch), *published if method == SURFACE else ()), revision
 
 
 def _load(method: str, source: Source, revision: int, before: LiveIndex | None) -> LiveIndex:

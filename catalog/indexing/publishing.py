@@ -30,7 +30,7 @@ def publish(version: ModelVersion, renew: Callable[[], object]) -> None:
     # Products that change from here on are loaded by each process anyway, so the snapshot needs no room for them.
     unchanged = ~Q(product__in=Touch.objects.filter(revision__gt=revision).values("product_id"))
     batches = _yielding_to_uploads(row_batches(SURFACE, model, unchanged), renew)
-    snapshot = write_snapshot(version, revision, batches, capacity, model.widths)
+    snapshot = write_snapshot(version, revision, batches, capacity, model)
     with transaction.atomic():
         if not renew():
             return  # This worker stalled, and another has taken over.
@@ -56,7 +56,7 @@ def refresh_snapshot() -> bool:
         live = live_index()
         assert live.model
         batches = _yielding_to_uploads(live.index.batches(BATCH), renew)
-        snapshot = write_snapshot(version, live.revision, batches, len(live.index), live.model.widths)
+        snapshot = write_snapshot(version, live.revision, batches, len(live.index), live.model)
         snapshot.save()
         _discard_all_but(snapshot)
         return True

@@ -11,18 +11,20 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 
+from catalog.indexing.vectors import blends
 from catalog.models import ModelVersion, Snapshot
 from retrieval import snapshot as snapshot_file
 from retrieval.index import Index, Rows
+from retrieval.surface import SurfaceModel
 
 
 def write_snapshot(
-    version: ModelVersion, revision: int, batches: Iterable[Rows], capacity: int, widths: dict[str, int]
+    version: ModelVersion, revision: int, batches: Iterable[Rows], capacity: int, model: SurfaceModel
 ) -> Snapshot:
     """Store the file and return its row, unsaved. Products changed after `revision` may be missing or stale."""
     with tempfile.TemporaryDirectory(dir=_local_folder(), prefix="writing-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "vectors")
-        snapshot_file.write(path, batches, capacity, widths)
+        snapshot_file.write(path, batches, capacity, model.widths, blends(model))
         with path.open("rb") as file:
             name = default_storage.save(f"snapshots/{uuid.uuid4().hex}.vectors", File(file))
         checksum = snapshot_file.checksum(path)

@@ -7,16 +7,23 @@ import numpy as np
 from django.db.models import OuterRef, Q, QuerySet, Subquery, Window
 from django.db.models.functions import Coalesce, RowNumber
 
+from catalog.ids import fetch, listed
 from catalog.indexing.methods import SURFACE, extractor
 from catalog.models import Example, Features, Photo
+from retrieval.finder import Blend
 from retrieval.index import Rows
 from retrieval.surface import SurfaceModel
+from retrieval.surface.model import COLOUR_SHARES
 
 BATCH = 2000
 CONFIRMED_VIEWS = 3
 """How many of a product's confirmed photos are searched: the newest."""
 RAW = "raw"
 """The one part of a published method's index: its features as they are stored."""
+
+
+def blends(model: SurfaceModel) -> dict[str, Blend]:
+    return {asked: Blend(model.weights(asked), asked == "exact") for asked in ("exact", "design", *COLOUR_SHARES)}
 
 
 def stored_features(method: str, keys: Collection[str]) -> dict[str, np.ndarray]:
@@ -28,7 +35,8 @@ def stored_features(method: str, keys: Collection[str]) -> dict[str, np.ndarray]
 
 def features_of_photos(ids: Sequence[int]) -> np.ndarray:
     """Return the photos' `surface` features in order, or nothing if one has just been deleted or cropped."""
-    found = dict(_with_data(SURFACE, Photo.objects.filter(pk__in=ids)).order_by().values_list("pk", "data"))
+    pictures = "catalog_photo p JOIN catalog_features f ON f.key = p.key AND f.extractor = %s"
+    found = dict(fetch(f"SELECT p.id, f.data FROM {pictures} WHERE p.id IN ({listed(ids)})", extractor(SURFACE).name))
     if not all(found.get(pk) for pk in ids):
         return np.zeros(0)
     return np.stack([extractor(SURFACE).unpack(found[pk]) for pk in ids])
@@ -42,13 +50,9 @@ def row_batches(method: str, model: SurfaceModel | None, chosen: Q) -> Iterator[
         yield _rows(method, model, batch, confirmed=True)
 
 
-def _with_data(method: str, photos: QuerySet[Photo]) -> QuerySet[Any]:
-    stored = Features.objects.filter(extractor=extractor(method).name, key=OuterRef("key"))
-    return photos.annotate(data=Subquery(stored.values("data")))
-
-
 def _photo_batches(method: str, photos: QuerySet[Photo]) -> Iterator[list[tuple[int, int, bytes]]]:
-    columns = _with_data(method, photos).order_by("pk").values_list("pk", "product_id", "data")
+    stored = Features.objects.filter(extractor=extractor(method).name, key=OuterRef("key")).values("data")
+    columns = photos.annotate(data=Subquery(stored)).order_by("pk").values_list("pk", "product_id", "data")
     last = 0
     while batch := list(columns.filter(pk__gt=last)[:BATCH]):
         last = batch[-1][0]

@@ -3,8 +3,7 @@
 from django.core.cache import cache
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from catalog.facets import newest_id
-from catalog.ids import with_ids
+from catalog.ids import newest_id, with_ids
 from catalog.indexing.methods import SURFACE
 from catalog.models import IndexJob, Photo, Product, Revision, Touch
 from catalog.models.revisions import touch

@@ -3,19 +3,24 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from retrieval import snapshot
+from retrieval import finder, snapshot
+from retrieval.finder import Blend
 from retrieval.index import COLUMNS, Index, Rows
-from retrieval.scan import dot_products, highest, quantise
-from retrieval.shortlist import Surroundings
+from retrieval.shortlist import Selection, Surroundings
 from retrieval.surface.projection import unit
 
+BLENDS = {
+    "handicapped": Blend({"exact": 1}, handicapped=True),
+    "near-ties": Blend({"colour": 1}),
+    "both": Blend({"exact": 0.6, "colour": 0.4}),
+}
 WIDTHS = {"exact": 48, "colour": 21}
 seeded = settings(derandomize=True, deadline=None, max_examples=40, database=None)
 product_lists = st.lists(st.integers(1, 30), max_size=150)
 
 
 def rows_of(products, first_photo=1):
-    """Palettes are near-ties around four colours, with one component close to 1."""
+    """The exact vectors lie in no clusters. Palettes are near-ties around four colours."""
     count, chance = len(products), np.random.default_rng(first_photo)
     palettes = np.eye(WIDTHS["colour"])[chance.integers(4, size=count)] + chance.random((count, WIDTHS["colour"])) / 12
     parts = {"exact": chance.standard_normal((count, WIDTHS["exact"])), "colour": palettes}
@@ -30,13 +35,15 @@ def rows_of(products, first_photo=1):
 
 def through_a_file(folder, rows, batch=1000, spare=0):
     batches = (rows.take(slice(start, start + batch)) for start in range(0, len(rows), batch))
-    snapshot.write(folder / "vectors", batches, len(rows) + spare, WIDTHS)
+    snapshot.write(folder / "vectors", batches, len(rows) + spare, WIDTHS, BLENDS)
     return snapshot.read(folder / "vectors", len(rows) + spare, WIDTHS)
 
 
-def anchors(weights, count=1, seed=10**6):
-    parts = rows_of(range(count), seed).parts
-    return {part: parts[part].astype(np.float32) * weight for part, weight in weights.items()}
+def around(index, question):
+    blend = BLENDS[question]
+    vectors = blend.joined(rows_of(range(3), 10**6).parts)
+    anchors = blend.anchors(vectors, index.frozen.handicaps).astype(np.float32)
+    return vectors, Surroundings(index, index.finders[question], anchors)
 
 
 @pytest.fixture(scope="module")
@@ -45,34 +52,51 @@ def large(tmp_path_factory):
     return index.replacing(np.arange(1, 3000), rows_of(range(1, 50), 50_000))
 
 
-@pytest.mark.parametrize("weights", [{"exact": 1}, {"colour": 1}, {"exact": 0.6, "colour": 0.4}], ids=str)
-@pytest.mark.parametrize("products", [None, np.arange(0, 30_000, 20)], ids=["all", "filtered"])
-@pytest.mark.parametrize("handicapped", [False, True])
-def test_a_shortlist_holds_the_exact_best_of_each_anchor(large, weights, products, handicapped):
-    every, queries = large.gather(list(weights), products), anchors(weights, 3)
-    scores = sum(queries[part] @ every.parts[part].T for part in weights) - handicapped * every.handicaps
+@pytest.mark.parametrize("question", BLENDS)
+@pytest.mark.parametrize("one_in", [1, 3, 50])
+def test_a_shortlist_holds_the_exact_best_of_each_anchor(large, question, one_in, monkeypatch):
+    monkeypatch.setattr(finder, "MOST_COMPARED", 2000)
+    products, blend = np.arange(0, 30_000, one_in), BLENDS[question]
+    every, (vectors, surroundings) = large.gather(list(WIDTHS), products), around(large, question)
+    scores = vectors @ blend.joined(every.parts).T - blend.handicapped * every.handicaps
 
-    rows, complete = Surroundings(large, queries, handicapped).shortlist(400, products)
+    rows = surroundings.shortlist(list(WIDTHS), 0, Selection(products), 150)
 
-    assert not complete
-    assert len(rows) < 1350
-    assert set(every.photos[np.argsort(-scores)[:, :20]].flat) <= set(rows.photos) <= set(every.photos)
+    assert len(rows) < 700
+    assert set(rows.photos) <= set(every.photos) | set(large.recent.photos)
+    # Among eleven thousand palettes of one colour, another may stand in for one that it all but ties with.
+    held = scores[:, np.isin(every.photos, rows.photos)]
+    np.testing.assert_allclose(np.sort(held)[:, -20:], np.sort(scores)[:, -20:], atol=2e-4)
+
+
+def test_a_handicapped_shortlist_also_holds_the_plainly_nearest(large):
+    every, (vectors, surroundings) = large.gather(["exact"]), around(large, "handicapped")
+    nearest = every.photos[np.argsort(-every.parts["exact"] @ vectors[0])[:50]]
+    assert set(nearest) <= set(surroundings.shortlist(["exact"], 150).photos)
+
+
+def test_products_with_many_photos_do_not_crowd_a_shortlist(tmp_path):
+    rows = rows_of(1 + np.arange(2400) // 30)
+    rows.parts["colour"][:] = rows.parts["colour"][::30].repeat(30, axis=0)
+    assert len(around(through_a_file(tmp_path, rows), "near-ties")[1].products(60)) >= 30
+
+
+def test_a_catalogue_of_one_picture_many_times_over_can_be_searched(tmp_path, monkeypatch):
+    monkeypatch.setattr(finder, "MOST_COMPARED", 0)
+    monkeypatch.setattr(finder, "SCANNED_WIDTH", 32)
+    rows = rows_of(range(1, 2400))
+    for vectors in rows.parts.values():
+        vectors[:] = vectors[0]
+    assert 60 <= len(around(through_a_file(tmp_path, rows), "both")[1].products(60)) <= 180
 
 
 def test_naming_more_products_than_there_are_leaves_the_deleted_out(large):
-    named = Surroundings(large, anchors({"exact": 1})).products(10**6)
-    assert set(named) == set(large.gather(["exact"]).products)
+    assert set(around(large, "both")[1].products(10**6)) == set(large.gather(["exact"]).products)
 
 
-def test_estimates_are_close_even_for_extreme_vectors():
-    vectors = np.vstack([np.eye(40)[:2], unit(np.ones((1, 40))), -unit(np.ones((1, 40))), np.zeros((1, 40))])
-    np.testing.assert_allclose(dot_products(quantise(vectors), vectors)[:, :5], vectors @ vectors.T, atol=1e-5)
-
-
-def test_the_highest_are_found_when_the_sample_misleads():
-    scores = np.zeros(100_000, np.float32)
-    scores[::5], scores[::5][:40], scores[1:51:5] = -1, 3, 2
-    assert sorted(scores[highest(scores, 50)]) == [2] * 10 + [3] * 40
+def test_a_selection_answers_for_ids_beyond_its_own():
+    selection = Selection(np.array([2, 5])).replacing(np.array([2, 3, 9]), np.array([9]))
+    assert [product for product in range(20) if selection.holds(product)] == [5, 9]
 
 
 @seeded
@@ -101,20 +125,19 @@ def test_a_snapshot_gives_back_what_was_written(tmp_path_factory, products, batc
     read = index.gather(list(WIDTHS))
     for name in COLUMNS:
         np.testing.assert_array_equal(getattr(read, name), getattr(rows, name))
-    for part, query in anchors(dict.fromkeys(WIDTHS, 1)).items():
+    for part in WIDTHS:
         np.testing.assert_array_equal(read.parts[part], rows.parts[part])
-        estimates = dot_products(index.codes[part], query)[:, : len(rows)]
-        np.testing.assert_allclose(estimates, query @ rows.parts[part].T, atol=0.03)
 
 
-def test_released_vectors_can_be_read_again(tmp_path, monkeypatch):
-    monkeypatch.setattr(snapshot, "ROWS_KEPT_IN_MEMORY", 0)
-    monkeypatch.setattr("retrieval.index.STRETCH", 64)
+def test_rows_of_a_large_file_are_the_same_when_read_one_by_one(tmp_path, monkeypatch):
+    monkeypatch.setattr(snapshot, "MOST_MAPPED", 0)
     index = through_a_file(tmp_path, rows := rows_of(range(1, 200)))
-    for _ in range(2):
-        np.testing.assert_array_equal(index.gather(["exact"]).parts["exact"], rows.parts["exact"])
+    for products in (np.array([1, 77, 199]), np.zeros(0, np.int64)):
+        np.testing.assert_array_equal(
+            index.gather(["colour"], products).parts["colour"], rows.parts["colour"][products - 1]
+        )
 
 
 def test_a_snapshot_refuses_more_rows_than_it_has_room_for(tmp_path):
     with pytest.raises(OverflowError):
-        snapshot.write(tmp_path / "vectors", [rows_of([1, 2, 3])], 2, WIDTHS)
+        snapshot.write(tmp_path / "vectors", [rows_of([1, 2, 3])], 2, WIDTHS, BLENDS)
