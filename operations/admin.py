@@ -14,6 +14,7 @@ from django.urls import URLPattern, path
 
 from catalog.admin.home import Section, add_entry
 from catalog.admin.site import admin_page
+from catalog.counting import counted_lately
 from catalog.indexing.live import live_version
 from catalog.indexing.methods import TITLES, VIEWS
 from catalog.models import Import, IndexJob, StockLine
@@ -44,19 +45,23 @@ class StatusAdmin(admin.ModelAdmin):
         return admin_page(request, "status.html", _queue() | _installation() | {"title": "Status"})
 
 
-def _queue() -> dict[str, Any]:
+def _counts() -> dict[str, Any]:
     titles = TITLES | {VIEWS: "Calibration"}
     counts = IndexJob.objects.values("method").annotate(
         waiting=Count("pk", filter=Q(failed=False)), failures=Count("pk", filter=Q(failed=True))
     )
+    failures = IndexJob.objects.exclude(error="").select_related("photo__product").order_by("-pk")
     return {
         "queue": [{**row, "title": titles.get(row["method"], row["method"])} for row in counts.order_by("method")],
-        "failures": IndexJob.objects.exclude(error="")
-        .select_related("photo__product")
-        .order_by("-pk")[:FAILURES_LISTED],
+        "failures": list(failures[:FAILURES_LISTED]),
+        "stock_stated_at": StockLine.objects.aggregate(last=Max("counted_at"))["last"],
+    }
+
+
+def _queue() -> dict[str, Any]:
+    return counted_lately("status", _counts) | {
         "busy_imports": Import.objects.filter(state__in=Import.BUSY).count(),
         "last_import": Import.objects.filter(state=Import.State.DONE).first(),
-        "stock_stated_at": StockLine.objects.aggregate(last=Max("counted_at"))["last"],
         "calibrated_at": live_version().values_list("created_at", flat=True).first(),
     }
 

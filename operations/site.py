@@ -19,6 +19,7 @@ from django.db import connections
 from waitress.server import create_server
 
 from accounts.links import first_administrator_path
+from catalog.facets import facets
 from catalog.indexing.live import live_index
 from operations.addresses import EVERYWHERE, is_local, reachable_names
 from operations.application import site_application
@@ -84,6 +85,7 @@ class Site:
 def warm_up() -> None:
     live_index()
     say("Photo search is ready.")
+    facets()
 
 
 def leave() -> NoReturn:

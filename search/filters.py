@@ -1,13 +1,13 @@
 """Narrows the catalogue before ranking. A round stores its filters as the text of this form."""
 
-import json
 from decimal import Decimal
 from typing import Any
 
 from django import forms
-from django.db import connection
-from django.db.models import Exists, Func, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from catalog.extras import having_extra
+from catalog.facets import facets
 from catalog.models import Kind, Product, StockLine, Unit, Warehouse
 from search.stock import lots_holding
 from search.words import containing, matching
@@ -80,7 +80,7 @@ class FilterForm(forms.Form):
         if self.cleaned_data.get("extra_value") and not name:
             self.add_error("extra_name", "Say which attribute should have that value.")
         elif name:
-            known = {known.casefold(): known for known in _extra_attributes()}
+            known = {known.casefold(): known for known in facets().extras}
             self.cleaned_data["extra_name"] = known.get(name.casefold(), name)
 
     def filters(self) -> Filters:
@@ -104,17 +104,8 @@ def products_passing(filters: Filters) -> QuerySet[Product] | None:
         **{lookup: filters[name] for name, lookup in LOOKUPS.items() if name in filters},
     )
     if name := filters.get("extra_name"):
-        products = products.filter(extra__has_key=name)
-        if value := filters.get("extra_value"):
-            products = products.alias(extra_value=_extra_value(name)).filter(extra_value__iexact=value)
+        products = products.filter(having_extra(name, filters.get("extra_value", "")))
     return products
-
-
-def _extra_value(name: str) -> Func:
-    """Django's own key lookup would take a name such as "2024" for a place in a list."""
-    if connection.vendor == "sqlite":
-        return Func("extra", Value(f"$.{json.dumps(name)}"), function="JSON_EXTRACT", output_field=TextField())
-    return Func("extra", Value(name), function="JSONB_EXTRACT_PATH_TEXT", output_field=TextField())
 
 
 def _stock_conditions(filters: Filters) -> list[Exists]:
@@ -146,15 +137,7 @@ def describe_filters(filters: Filters) -> list[str]:
 def suggestions() -> dict[str, list[str]]:
     """Return values to offer while typing, from the newest products."""
     rows = list(Product.objects.order_by("-pk").values(*SUGGESTED)[:SUGGESTION_SAMPLE])
-    extras = _extra_attributes()
+    extras = facets().extras
     values: dict[str, set[Any]] = {name: {row[name] for row in rows} - {""} for name in SUGGESTED}
     values |= {"extra_name": set(extras), "extra_value": set().union(*extras.values())}
     return {name: sorted(found)[:200] for name, found in values.items()}
-
-
-def _extra_attributes() -> dict[str, set[str]]:
-    attributes: dict[str, set[str]] = {}
-    for extra in Product.objects.exclude(extra={}).order_by("-pk").values_list("extra", flat=True)[:SUGGESTION_SAMPLE]:
-        for name, value in extra.items():
-            attributes.setdefault(name, set()).add(str(value))
-    return attributes

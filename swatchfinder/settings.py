@@ -22,6 +22,7 @@ TEMPORARY_FOLDER = DATA_FOLDER / "temporary"
 TEMPORARY_FOLDER.mkdir(exist_ok=True)
 LEASE_SECONDS = env.int("SWATCHFINDER_LEASE_SECONDS", default=30)
 THREADS = env.int("SWATCHFINDER_THREADS", default=min(os.cpu_count() or 1, 8))
+PUBLISHED_METHOD_PHOTOS = env.int("SWATCHFINDER_PUBLISHED_METHOD_PHOTOS", default=20_000)
 
 SECRET_KEY = env.str("SWATCHFINDER_SECRET_KEY", default="") or secret_key(DATA_FOLDER)
 DEBUG = env.bool("SWATCHFINDER_DEBUG", default=False)

@@ -38,17 +38,24 @@ def main() -> None:
         print(commands.measure(catalogues, given.suites), end="\n\n", flush=True)
     if "ranking" in given.parts:
         size, photos = max(catalogues), [str(path) for path in queries(given.suites, 4 * given.repeats)]
-        print(_ranking_table(size, *catalogues[size].call("benchmarks.scale.ranking.measure", photos, given.cpu)))
+        flat, cases = catalogues[size].call("benchmarks.scale.ranking.measure", photos, given.cpu)
+        print(_ranking_table(size, flat, cases), end="\n\n", flush=True)
+        print(_spread_table(size, catalogues[size].call("benchmarks.scale.spread.measure", size, len(photos))))
 
 
-def _ranking_table(size: int, flat: float, cases: dict[str, tuple[float, float]]) -> str:
+def _ranking_table(size: int, flat: float, cases: dict[str, tuple[float, float, float]]) -> str:
     target = FASTER if size == RANKING_TARGET_SIZE else None
     rows = [
-        [name, ms, against(flat / ms, target, at_least=True), against(recall, RECALL, "%", at_least=True)]
-        for name, (ms, recall) in cases.items()
+        [name, ms, slowest, against(flat / ms, target, at_least=True), against(recall, RECALL, "%", at_least=True)]
+        for name, (ms, slowest, recall) in cases.items()
     ]
-    header = [f"Ranking {size:,} products", "median ms", "faster than flat", "of the exact top 20"]
-    return table(header, [["flat 768-d faiss index, unfiltered", flat, None, None], *rows])
+    header = [f"Ranking {size:,} products", "median ms", "slowest", "faster than flat", "of the exact top 20"]
+    return table(header, [["flat 768-d faiss index, unfiltered", flat, None, None, None], *rows])
+
+
+def _spread_table(size: int, spreads: dict[str, tuple[float, float]]) -> str:
+    rows = [[name, ms, against(recall, RECALL, "%", at_least=True)] for name, (ms, recall) in spreads.items()]
+    return table([f"A shortlist of {size:,} random vectors", "median ms", "of the exact top 20"], rows)
 
 
 if __name__ == "__main__":

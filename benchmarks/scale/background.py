@@ -8,8 +8,9 @@ from django.db import transaction
 from catalog.facets import facets
 from catalog.indexing.calibration import calibration_is_due
 from catalog.indexing.live import live_index
+from catalog.indexing.progress import backlog
 from catalog.indexing.publishing import refresh_snapshot
-from catalog.indexing.queue import backlog, queue
+from catalog.indexing.queue import queue
 from catalog.indexing.snapshots import discard_damaged_snapshots
 from catalog.learning.versions import learn
 from catalog.likeness import compare_photos
@@ -30,7 +31,7 @@ def measure() -> dict[str, float]:
 
     run("opening the index", live_index)
     run("checking the snapshot, every ten minutes", discard_damaged_snapshots)
-    run("the admin's filter values, every hour", facets)
+    run("the admin's filter values, in the background", facets)
     run("a new worker's first look for work", idle)
     run("an idle worker's look for work", idle)
     with transaction.atomic():

@@ -1,11 +1,11 @@
-"""The filled installations, which are kept between runs until the schema or the method changes."""
+"""The filled installations, which are kept between runs until the method changes."""
 
 import shutil
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.rig.installation import ROOT, Installation
+from benchmarks.rig.installation import Installation
 from retrieval import surface
 from retrieval.snapshot import LAYOUT, checksum
 
@@ -22,6 +22,7 @@ def catalogue(folder: Path, suites: Path, size: int) -> Installation:
         installation.call("benchmarks.scale.filling.grow", size)
 
     installation = _kept(folder / str(size), grow)
+    installation.run("migrate")
     # Reading them once puts the files in the system's cache, as they are on a server in use.
     for path in [*installation.data.glob("*.sqlite3"), *installation.data.glob("files/snapshots/*")]:
         checksum(path)
@@ -29,8 +30,7 @@ def catalogue(folder: Path, suites: Path, size: int) -> Installation:
 
 
 def _kept(folder: Path, fill: Callable[[Installation], None]) -> Installation:
-    migrations = sorted(f"{path.parts[-3]}.{path.stem}" for path in ROOT.glob("*/migrations/0*.py"))
-    formats = str([surface.VERSION, surface.VIEWS_VERSION, surface.MODEL_VERSION, LAYOUT, *migrations])
+    formats = str([surface.VERSION, surface.VIEWS_VERSION, surface.MODEL_VERSION, LAYOUT])
     if not (done := folder / "filled").exists() or done.read_text() != formats:
         print(f"Filling {folder}", file=sys.stderr)
         shutil.rmtree(folder, ignore_errors=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.rig.suites import KINDS, pictures
-from benchmarks.scale.tables import generate
+from benchmarks.scale.tables import generate, generate_searches
 from catalog.indexing.live import live_index, live_version
 from catalog.indexing.methods import SURFACE, VIEWS
 from catalog.indexing.snapshots import write_snapshot
@@ -21,6 +21,7 @@ from search.evaluation.suite import Item
 
 REAL = 1000
 BATCH = 5000
+PRODUCTS_A_SEARCH = 50
 
 
 def load_real_pictures(suites: str) -> None:
@@ -36,6 +37,7 @@ def load_real_pictures(suites: str) -> None:
 def grow(size: int) -> None:
     model, keys = live_index().model, list(Photo.objects.values_list("key", flat=True))
     generate(REAL, size)
+    generate_searches(size // PRODUCTS_A_SEARCH)
     photos = np.fromiter(Photo.objects.searchable().values_list("pk", flat=True).iterator(), np.int64)
     batches = _perturbed(model, keys, photos)
     snapshot = write_snapshot(live_version().get(), Revision.current().number, batches, len(photos), model)

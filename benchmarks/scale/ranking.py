@@ -44,7 +44,7 @@ class Reference:
 
 
 def measure(photos: list[str], cpu: bool) -> tuple[float, dict[str, tuple[float, float, float]]]:
-    """Return the flat index's milliseconds; and each case's, those of its first use, and its share of the exact top."""
+    """Return the flat index's milliseconds; and each case's median, its longest, and its share of the exact top."""
     clock = time.process_time if cpu else time.perf_counter
     search_flat, flat_times = _flat_index(len(live_index().index)), []
     threadpool_limits(1, user_api="blas")  # As in the web process.

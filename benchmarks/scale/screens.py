@@ -10,6 +10,8 @@ from benchmarks.rig.people import Person
 Action = Callable[[], object]
 Screen = Callable[[Person, bytes], Action]
 
+TRAINING_TURNS = 8
+"""Half ask about an earlier search, if one is left, and half about a pair, which takes several rankings."""
 ADMIN_PAGES = {
     "first page": "",
     "products": "catalog/product/",
@@ -36,6 +38,7 @@ ADMIN_PAGES = {
     "failures": "catalog/indexjob/",
     "likenesses": "catalog/likeness/",
     "imports": "catalog/import/",
+    "indexing counts": "catalog/indexjob/status/",
     "status": "operations/chore/",
 }
 
@@ -62,6 +65,15 @@ def refine(person: Person, photo: bytes, **form: str) -> Action:
 def mark(person: Person, photo: bytes) -> Action:
     first = search(person, photo)()
     return partial(person.mark, first, action="grade", product=_products(person, first)[0], grade="1")
+
+
+def training(person: Person, photo: bytes) -> Action:
+    def skip_turns() -> None:
+        for _ in range(TRAINING_TURNS):
+            [turn] = re.findall(r'name="turn" value="(\d+)"', person.send("page", "/training/").text)
+            person.send("form", "/training/", {"turn": turn, "choice": "skip"}, 302)
+
+    return skip_turns
 
 
 def typed(words: str) -> Screen:
@@ -102,6 +114,7 @@ OTHERS: dict[str, Screen] = {
     "compare": page_of_a_round("compare/1/"),
     "filter suggestions": page("/suggestions/"),
     "product": page("/products/777/"),
+    f"training, {TRAINING_TURNS} turns": training,
     "own searches": page("/searches/"),
     "audit": page("/audit/"),
     "audit, not found": page("/audit/not-found/"),

@@ -1,10 +1,14 @@
 """Generates a catalogue's rows inside SQLite, which takes a small part of the time that the ORM would."""
 
+import json
+
 from django.db import connection, transaction
 from django.db.models import Model
 from django.utils import timezone
 
 from catalog import models
+from search.models import Mark, Round, SearchSession
+from search.sessions import DEPTH
 
 COLOURS = "teal rust ivory slate ochre navy moss plum sand coral ash mint wine sky jet rose flax clay fern dove"
 WEAVES = "tweed linen velvet chenille damask marble terrazzo basalt zellige quarry"
@@ -15,7 +19,7 @@ def generate(real: int, size: int) -> None:
     """Describe `size` products, of which the first `real` exist. Product n shows the picture of n modulo `real`.
 
     One in 500 lacks a photo, one in 50 is archived, one in ten is out of stock and one in 101 is of wool. Every photo
-    still waits for a published method, as it would for days after so large an import.
+    has a job in the queue, of a published method so that searching is not affected.
     """
     source = f"1 + (n - 1) % {real}"
     of_photo = {
@@ -50,6 +54,18 @@ def generate(real: int, size: int) -> None:
         _insert(models.Change, size, product_id="n", object_id="n", **created)
         pair = {"first_id": "n", "second_id": "n + 1", "first_photo_id": "n", "second_photo_id": "n + 1"}
         _insert(models.Likeness, size, "n % 20 = 1", kind="'duplicate'", score="n % 97", **pair)
+
+
+def generate_searches(count: int) -> None:
+    """Record photo searches over the last four weeks. Two in three ended with a product, mostly the first shown."""
+    session, when = "printf('%032x', n)", "datetime('now', '-' || (n % 672) || ' hours')"
+    ranking = json.dumps([[pk, f"SKU-{pk:06}", "tweed teal 1", "0" * 32, 0.5] for pk in range(1, DEPTH + 1)])
+    with transaction.atomic():
+        ending = {"outcome": "iif(n % 3, 'found', 'open')", "ending_id": "iif(n % 3, n, NULL)"}
+        _insert(SearchSession, count, id=session, origin="'photo'", created_at=when, **ending)
+        shown = {"number": "1", "verdict": "'possible'", "ranking": f"'{ranking}'"}
+        _insert(Round, count, session_id=session, created_at=when, **shown)
+        _insert(Mark, count, "n % 3", round_id="n", action="'confirm'", product_id="1 + (n % 5 = 0)", created_at=when)
 
 
 def _one_of(words: str, prime: int) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import PermissionDenied
@@ -15,9 +16,10 @@ from django.views.decorators.http import require_POST
 from catalog.admin.home import Section, add_entry
 from catalog.admin.lists import ReadOnlyAdmin, product_link
 from catalog.admin.recording import editor
+from catalog.counting import counted_lately
 from catalog.indexing import queue
-from catalog.indexing.methods import TITLES
-from catalog.indexing.progress import progress
+from catalog.indexing.methods import TITLES, published_are_outgrown
+from catalog.indexing.progress import backlog, progress
 from catalog.models import IndexJob
 from retrieval.descriptors import DESCRIPTORS
 
@@ -64,7 +66,7 @@ class IndexJobAdmin(ReadOnlyAdmin):
 @permission_required("catalog.view_indexjob", raise_exception=True)
 def status(request: HttpRequest) -> HttpResponse:
     """Fetched apart from the list, which would otherwise wait for counts of the whole catalogue."""
-    context = {"surface": progress()[0], "backlog": queue.backlog()}
+    context = {"surface": counted_lately("progress", progress)[0], "backlog": backlog()}
     return render(request, "admin/catalog/indexjob/status.html", context)
 
 
@@ -77,8 +79,9 @@ def retry_all(request: HttpRequest) -> HttpResponse:
 
 @permission_required("catalog.view_methodswitch", raise_exception=True)
 def methods(request: HttpRequest) -> HttpResponse:
-    published = progress()[1:]
+    published = [] if published_are_outgrown() else progress()[1:]
     context = {"title": "Search methods", "methods": published, "busy": any(one.waiting for one in published)}
+    context["most_photos"] = settings.PUBLISHED_METHOD_PHOTOS
     return render(request, "admin/catalog/indexjob/methods.html", context | admin.site.each_context(request))
 
 

@@ -1,24 +1,18 @@
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from django.contrib import admin
-from django.db import connection
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
-from django.db.models.functions import Cast, StrIndex
-from django.db.models.lookups import GreaterThan
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpRequest
 
 from catalog.admin.lists import MenuFilter
+from catalog.extras import having_extra
 from catalog.facets import MOST_VALUES, facets
-from catalog.ids import newest_id, with_ids
 from catalog.models import Barcode, Product, StockLine
 from catalog.photos.quality import lacking_a_usable_photo, to_photograph
 from catalog.text_index import PRODUCT_WORDS, containing
 
 MOST_WORDS = 10
-# A value that this many of the first products have fills a page sooner than the index can list all that have it.
-SAMPLE, COMMON = 500, 8
 
 
 def matching(products: QuerySet[Product], text: str) -> QuerySet[Product]:
@@ -100,17 +94,4 @@ class ExtraFilter(MenuFilter):
         return [(name, name) for name in sorted(self.extras, key=str.casefold)]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
-        if not (name := self.value()):
-            return queryset
-        if not self.wanted:
-            return queryset.filter(extra__has_key=name)
-        if connection.features.supports_json_field_contains:
-            return queryset.filter(extra__contains={name: self.wanted})
-        # A key lookup would take a name such as "2024" for a position, and a value such as "10" for a number.
-        pair = json.dumps({name: self.wanted})[1:-1]
-        exactly: Any = GreaterThan(StrIndex(Cast("extra", TextField()), Value(pair)), 0)
-        newest = newest_id(Product)
-        spread = with_ids(range(1, newest + 1, 1 + newest // SAMPLE))
-        if Product.objects.filter(spread, exactly).count() >= COMMON:
-            return queryset.filter(exactly)
-        return queryset.filter(containing(Product, ["extra"], json.dumps(self.wanted)), exactly)
+        return queryset.filter(having_extra(name, self.wanted)) if (name := self.value()) else queryset

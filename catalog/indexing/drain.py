@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from catalog.indexing.calibration import calibrate, calibration_is_due
 from catalog.indexing.jobs import run_batch
-from catalog.indexing.methods import SURFACE, VIEWS, extractor
+from catalog.indexing.methods import SURFACE, VIEWS, extractor, refuse_if_outgrown
 from catalog.indexing.publishing import refresh_snapshot
 from catalog.indexing.queue import queue_missing
 from catalog.models import IndexJob, MethodSwitch
@@ -20,6 +20,7 @@ def drain(methods: Sequence[str] = (SURFACE,)) -> None:
     """
     backfilled = MethodSwitch.objects.filter(method=SURFACE, backfilled=extractor(SURFACE).name).exists()
     for method in methods:
+        refuse_if_outgrown(method)
         if method != SURFACE or not backfilled:
             queue_missing(method)
     _finish(methods, "Indexing")

@@ -1,11 +1,13 @@
 """Computes queued features, a batch at a time."""
 
 import logging
+import uuid
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.conf import settings
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -22,6 +24,7 @@ from retrieval.runtime import picture_pool
 log = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 4
+PROBE_BYTES = 1 << 16
 # Each is about a second's work for one thread.
 BATCH_PER_THREAD = {
     IndexJob.Priority.UPLOAD: 4,
@@ -51,12 +54,13 @@ def run_batch(priority: int, methods: Sequence[str] | None = None) -> bool:
     jobs = _claim(free, BATCH_PER_THREAD[IndexJob.Priority(priority)] * settings.THREADS)
     try:
         outcome = _compute(jobs)
-        _record(jobs, outcome)
+        outage = bool(outcome.postponed) and not _storage_works()
+        _record(jobs, outcome, outage)
     except Exception:
         # The storage or the database is in trouble, not the pictures: give the attempt back.
         _still_held(jobs).update(attempts=F("attempts") - 1, leased_until=timezone.now())
         raise
-    if jobs and len(outcome.postponed) == len(jobs):
+    if outage and len(outcome.postponed) == len(jobs):
         raise outcome.postponed[jobs[0].pk]
     return True
 
@@ -122,7 +126,16 @@ def _describe(photo: Photo, jobs: list[IndexJob], outcome: _Outcome) -> None:
             outcome.errors[job.pk] = f"The picture could not be described: {error}"
 
 
-def _record(jobs: list[IndexJob], outcome: _Outcome) -> None:
+def _storage_works() -> bool:
+    """Tells a file that cannot be read from a storage that is down or full."""
+    try:
+        default_storage.delete(default_storage.save(f"probe-{uuid.uuid4().hex}", ContentFile(bytes(PROBE_BYTES))))
+    except Exception:
+        return False
+    return True
+
+
+def _record(jobs: list[IndexJob], outcome: _Outcome, outage: bool) -> None:
     """Never hold the revision and a job at once: edits lock them in either order, which would deadlock."""
     with transaction.atomic():
         features = sorted(outcome.features, key=lambda row: (row.extractor, row.key))
@@ -132,8 +145,10 @@ def _record(jobs: list[IndexJob], outcome: _Outcome) -> None:
     with transaction.atomic():
         for job_id, reason in outcome.errors.items():
             _still_held(jobs).filter(pk=job_id).update(failed=True, error=reason)
-        for job_id, error in outcome.postponed.items():
-            # No attempt is counted, and the rest of the queue goes first.
-            later = timezone.now() + LEASE
-            _still_held(jobs).filter(pk=job_id).update(attempts=F("attempts") - 1, leased_until=later, error=str(error))
+        for job in (job for job in jobs if job.pk in outcome.postponed):
+            # The rest of the queue goes first. An outage counts for no attempt, however long it lasts.
+            attempts, error = job.attempts + (not outage), f"The file could not be used: {outcome.postponed[job.pk]}"
+            _still_held([job]).update(
+                attempts=attempts, failed=attempts >= MAX_ATTEMPTS, leased_until=timezone.now() + LEASE, error=error
+            )
         _still_held(jobs).filter(failed=False).exclude(pk__in=outcome.postponed).delete()

@@ -9,7 +9,7 @@ import numpy as np
 from django.db.models import Q, QuerySet
 
 from catalog.ids import fetch
-from catalog.indexing.methods import SURFACE, model_name, network
+from catalog.indexing.methods import SURFACE, model_name, network, refuse_if_outgrown
 from catalog.indexing.snapshots import open_snapshot
 from catalog.indexing.vectors import RAW, row_batches
 from catalog.indexing.work import wake_worker
@@ -48,6 +48,7 @@ _locks: dict[str, threading.Lock] = defaultdict(threading.Lock)
 
 
 def live_index(method: str = SURFACE) -> LiveIndex:
+    refuse_if_outgrown(method)
     with _locks[method]:
         # The counter is read before the rows: a change that slips in between is merely applied twice.
         source, revision = _state(method)

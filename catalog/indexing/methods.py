@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 from django.conf import settings
+from django.core.management import CommandError
 
-from catalog.models import MethodSwitch
+from catalog.ids import newest_id
+from catalog.models import MethodSwitch, Photo
 from retrieval import surface
 from retrieval.descriptors import DESCRIPTORS
 
@@ -51,5 +53,22 @@ def model_name() -> str:
 
 
 def enabled_methods() -> list[str]:
+    if published_are_outgrown():
+        return [SURFACE]
     off = set(MethodSwitch.objects.filter(on=False).values_list("method", flat=True))
     return [method for method in TITLES if method == SURFACE or method not in off]
+
+
+def published_are_outgrown() -> bool:
+    """Each process holds a published method's every vector, and each search reads them all."""
+    most = settings.PUBLISHED_METHOD_PHOTOS
+    return newest_id(Photo) > most and Photo.objects.order_by()[most:].exists()
+
+
+def refuse_if_outgrown(method: str) -> None:
+    """Only a command can get this far, as no screen offers such a method."""
+    if method != SURFACE and published_are_outgrown():
+        raise CommandError(
+            f"{method} is searched row by row in memory, so it is limited to {settings.PUBLISHED_METHOD_PHOTOS:,} "
+            f"photos. Use {SURFACE}, or raise SWATCHFINDER_PUBLISHED_METHOD_PHOTOS."
+        )

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef
 
+from catalog.counting import counted_lately
 from catalog.indexing.methods import SURFACE, TITLES, enabled_methods, extractor
-from catalog.models import IndexJob, MethodSwitch, Photo
+from catalog.models import IndexJob, MethodSwitch, Photo, Product
 
 
 @dataclass(frozen=True)
@@ -42,3 +43,24 @@ def progress() -> list[Progress]:
         )
         for method, title in TITLES.items()
     ]
+
+
+@dataclass(frozen=True)
+class Backlog:
+    searchable: int
+    products: int
+    failed_photos: int
+
+
+def backlog(method: str = SURFACE) -> Backlog | None:
+    """Say how many products can be found, or None when no photo waits or has failed."""
+    jobs = IndexJob.objects.filter(method=method, photo__role__in=Photo.SEARCHED_ROLES, photo__product__archived=False)
+
+    def count() -> Backlog:
+        photos = Photo.objects.searchable().filter(product=OuterRef("pk"))
+        unready = Product.objects.filter(~Exists(photos.exclude(jobs__method=method)), archived=False)
+        waiting = unready.filter(pk__in=jobs.values("photo__product")).count()
+        products = Product.objects.filter(Exists(photos)).count()
+        return Backlog(products - waiting, products, jobs.filter(failed=True).count())
+
+    return counted_lately(f"backlog-{method}", count) if jobs.exists() else None

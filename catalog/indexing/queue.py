@@ -1,19 +1,15 @@
 """Records which features are still to be computed."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
-from django.core.cache import cache
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
-from catalog.indexing.methods import SURFACE, VIEWS, enabled_methods, extractor
+from catalog.indexing.methods import SURFACE, VIEWS, enabled_methods, extractor, published_are_outgrown
 from catalog.indexing.work import wake_worker
-from catalog.models import Features, IndexJob, MethodSwitch, Photo, Product
-
-QUICK_TO_COUNT = 5000
-RECOUNT_SECONDS = 60
+from catalog.models import Features, IndexJob, MethodSwitch, Photo
+from retrieval.descriptors import DESCRIPTORS
 
 
 def queue_photos(photos: Sequence[Photo], priority: int) -> None:
@@ -54,8 +50,12 @@ def queue_missing(method: str) -> None:
 
 
 def backfill() -> bool:
-    """Queue the catalogue for a method that was switched on or has a new version."""
+    """Queue the catalogue for a method that was switched on or has a new version. Drop those it has outgrown."""
     done = dict(MethodSwitch.objects.values_list("method", "backfilled"))
+    published = IndexJob.objects.filter(priority=IndexJob.Priority.PUBLISHED)
+    if published_are_outgrown() and (any(map(done.get, DESCRIPTORS)) or published.filter(failed=False).exists()):
+        MethodSwitch.objects.filter(method__in=DESCRIPTORS).update(backfilled="")
+        published.delete()
     due = [method for method in enabled_methods() if done.get(method) != extractor(method).name]
     for method in due:
         queue_missing(method)
@@ -74,27 +74,3 @@ def retry(jobs: QuerySet[IndexJob]) -> int:
     count = jobs.update(failed=False, attempts=0, error="", leased_until=timezone.now())
     wake_worker()
     return count
-
-
-@dataclass(frozen=True)
-class Backlog:
-    searchable: int
-    products: int
-    failed_photos: int
-
-
-def backlog(method: str = SURFACE) -> Backlog | None:
-    """Say how many products can be found, or None when no photo waits or has failed."""
-    searched = Q(photo__role__in=Photo.SEARCHED_ROLES, photo__product__archived=False)
-    jobs = IndexJob.objects.filter(searched, method=method)
-    if not jobs.exists():
-        return None
-    if known := cache.get(key := f"backlog-{method}"):
-        return known
-    ready = Photo.objects.searchable().filter(product=OuterRef("pk")).exclude(jobs__method=method)
-    waiting = Product.objects.filter(~Exists(ready), archived=False, pk__in=jobs.values("photo__product")).count()
-    products = Product.objects.filter(Exists(Photo.objects.searchable().filter(product=OuterRef("pk")))).count()
-    counted = Backlog(products - waiting, products, jobs.filter(failed=True).count())
-    if products > QUICK_TO_COUNT:
-        cache.set(key, counted, RECOUNT_SECONDS)
-    return counted

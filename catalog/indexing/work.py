@@ -4,17 +4,20 @@ The database says what is pending. A Celery message only wakes a worker, so a lo
 """
 
 import logging
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from enum import IntEnum
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from catalog.indexing.bell import ring
 
 log = logging.getLogger(__name__)
 
+LOOK_FOR_UPLOADS_SECONDS = 0.5
 REST_AFTER_ERROR_SECONDS = 10
 REST_PER_SECOND_WASTED = 10
 """A long fit that fails every time must not keep a core, and the steps behind it, busy."""
@@ -34,33 +37,58 @@ class Urgency(IntEnum):
 class _Step:
     urgency: Urgency
     run: Callable[[], bool]
+    lengthy: bool
     resting_until: float = 0
 
 
 _steps: list[_Step] = []
 
 
-def register(urgency: Urgency, run: Callable[[], bool]) -> None:
-    """Add a step, from an app's `ready`. It does a little work and returns True, or returns False at once."""
-    _steps.append(_Step(urgency, run))
+def register(urgency: Urgency, run: Callable[[], bool], lengthy: bool = False) -> None:
+    """Add a step, from an app's `ready`. It does a little work and returns True, or returns False at once.
+
+    A `lengthy` one, such as a fit, may take minutes, and uploads are done beside it.
+    """
+    _steps.append(_Step(urgency, run, lengthy))
     _steps.sort(key=lambda step: step.urgency)
 
 
 def take_step() -> bool:
     """Run the most urgent step that has work, and say whether there was any."""
-    for step in _steps:
-        if time.monotonic() < step.resting_until:
-            continue
-        started = time.thread_time()
-        try:
-            if step.run():
-                return True
-        except Exception:
-            # One broken step, such as a missing model, must not hold up the others.
-            log.exception("Background work failed and will be tried again.")
-            wasted = time.thread_time() - started
-            step.resting_until = time.monotonic() + max(REST_AFTER_ERROR_SECONDS, REST_PER_SECOND_WASTED * wasted)
-    return False
+    return any(map(_try, _steps))
+
+
+def _try(step: _Step) -> bool:
+    if time.monotonic() < step.resting_until:
+        return False
+    started = time.thread_time()
+    try:
+        with _uploads_alongside() if step.lengthy else nullcontext():
+            return step.run()
+    except Exception:
+        # One broken step, such as a missing model, must not hold up the others.
+        log.exception("Background work failed and will be tried again.")
+        wasted = time.thread_time() - started
+        step.resting_until = time.monotonic() + max(REST_AFTER_ERROR_SECONDS, REST_PER_SECOND_WASTED * wasted)
+        return False
+
+
+@contextmanager
+def _uploads_alongside() -> Iterator[None]:
+    done = threading.Event()
+
+    def serve() -> None:
+        while not done.wait(LOOK_FOR_UPLOADS_SECONDS):
+            while not done.is_set() and any(_try(step) for step in _steps if step.urgency == Urgency.UPLOADS):
+                pass
+        connection.close()
+
+    (thread := threading.Thread(target=serve, name="uploads", daemon=True)).start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
 
 
 def wake_worker() -> None:

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import own_warehouse
 from catalog.indexing.methods import SURFACE, TITLES, enabled_methods
-from catalog.indexing.queue import backlog
+from catalog.indexing.progress import backlog
 from retrieval.feedback import FEEDBACK
 from retrieval.photos import PhotoError, encode_jpeg
 from search import sessions

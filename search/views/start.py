@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from catalog.indexing.queue import backlog
+from catalog.indexing.progress import backlog
 from catalog.models import Product
 from retrieval.photos import check_size
 from search import sessions

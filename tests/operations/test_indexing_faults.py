@@ -1,11 +1,13 @@
+from contextlib import suppress
 from datetime import timedelta
+from unittest.mock import Mock
 
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from benchmarks.rig.processes import wait_until
-from catalog.indexing import jobs, leases
+from catalog.indexing import jobs, leases, work
 from catalog.indexing.calibration import calibrate
 from catalog.indexing.drain import drain
 from catalog.indexing.live import live_index, live_version
@@ -13,6 +15,7 @@ from catalog.indexing.methods import SURFACE
 from catalog.indexing.publishing import publish
 from catalog.indexing.snapshots import discard_damaged_snapshots
 from catalog.models import Features, IndexJob, Lease, ModelVersion, Snapshot
+from catalog.storage import AtomicFileStorage
 from tests.operations.stock import add_plain_product
 
 
@@ -24,8 +27,38 @@ def test_a_file_that_cannot_be_opened_waits_while_the_queue_moves_on(db):
     assert jobs.run_batch(IndexJob.Priority.UPLOAD)
 
     job = IndexJob.objects.get(method=SURFACE)
-    assert (job.photo, job.attempts, job.failed) == (stuck, 0, False)
+    assert (job.photo, job.attempts, job.failed) == (stuck, 1, False)
     assert job.error and job.leased_until > timezone.now()
+
+
+def test_a_file_that_never_opens_is_listed_as_failed_but_an_outage_fails_nothing(db, monkeypatch):
+    def try_again_and_again():
+        for _ in range(jobs.MAX_ATTEMPTS):
+            IndexJob.objects.update(leased_until=timezone.now())
+            with suppress(OSError):
+                jobs.run_batch(IndexJob.Priority.UPLOAD)
+        return IndexJob.objects.get(method=SURFACE)
+
+    add_plain_product("A")
+    monkeypatch.setattr(AtomicFileStorage, "open", Mock(side_effect=OSError("Input/output error")))
+    with monkeypatch.context() as outage:
+        outage.setattr(AtomicFileStorage, "save", Mock(side_effect=OSError("Input/output error")))
+        assert not try_again_and_again().failed
+    job = try_again_and_again()
+    assert job.failed and "Input/output error" in job.error
+
+
+def test_an_upload_is_indexed_while_the_only_worker_fits(transactional_db, monkeypatch):
+    waiting = IndexJob.objects.filter(method=SURFACE)
+
+    def fit():
+        add_plain_product("A")
+        wait_until(lambda: not waiting.exists(), "the upload", seconds=60)
+        return True
+
+    monkeypatch.setattr(work, "_steps", [step for step in work._steps if step.urgency == work.Urgency.UPLOADS])
+    work.register(work.Urgency.CALIBRATION, fit, lengthy=True)
+    assert work.take_step()
 
 
 def test_a_lease_outlasts_a_long_computation(transactional_db, monkeypatch):

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from catalog.indexing.methods import SURFACE, TITLES, network
-from catalog.indexing.queue import backlog
+from catalog.indexing.progress import backlog
 from catalog.models import Product
 from retrieval.photos import PhotoError, check_size, decode
 from retrieval.runtime import picture_pool
