@@ -28,6 +28,8 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=9)
     parser.add_argument("--only", default="", metavar="PATTERN", help="time the screens whose names match")
     parser.add_argument("--cpu", action="store_true", help="count processor time, on a machine that is busy")
+    whole = "the largest size at which to time the commands that go through the whole catalogue (default: 100000)"
+    parser.add_argument("--whole-up-to", type=int, default=100_000, metavar="SIZE", help=whole)
     given = parser.parse_args()
     folder = given.folder or cache_folder() / "scale"
     catalogues = {size: catalogue(folder.resolve(), given.suites, size) for size in sorted(given.sizes)}
@@ -35,7 +37,7 @@ def main() -> None:
     if "site" in given.parts:
         print(site.measure(catalogues, given.suites, given.repeats, given.only, given.cpu), end="\n\n", flush=True)
     if "commands" in given.parts:
-        print(commands.measure(catalogues, given.suites), end="\n\n", flush=True)
+        print(commands.measure(catalogues, given.suites, given.whole_up_to), end="\n\n", flush=True)
     if "ranking" in given.parts:
         size, photos = max(catalogues), [str(path) for path in queries(given.suites, 4 * given.repeats)]
         flat, cases = catalogues[size].call("benchmarks.scale.ranking.measure", photos, given.cpu)

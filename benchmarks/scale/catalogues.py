@@ -22,7 +22,7 @@ def catalogue(folder: Path, suites: Path, size: int) -> Installation:
         installation.call("benchmarks.scale.filling.grow", size)
 
     installation = _kept(folder / str(size), grow)
-    installation.run("migrate")
+    installation.call("operations.setup.set_up")
     # Reading them once puts the files in the system's cache, as they are on a server in use.
     for path in [*installation.data.glob("*.sqlite3"), *installation.data.glob("files/snapshots/*")]:
         checksum(path)

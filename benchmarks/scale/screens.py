@@ -39,6 +39,10 @@ ADMIN_PAGES = {
     "likenesses": "catalog/likeness/",
     "imports": "catalog/import/",
     "indexing counts": "catalog/indexjob/status/",
+    "learning": "learning/",
+    "quality": "learning/quality/",
+    "quality, a year": "learning/quality/?span=a+year",
+    "confirmed photos": "learning/photos/",
     "status": "operations/chore/",
 }
 

@@ -7,8 +7,8 @@ from django.db.models import Model
 from django.utils import timezone
 
 from catalog import models
+from search.listing import DEPTH
 from search.models import Mark, Round, SearchSession
-from search.sessions import DEPTH
 
 COLOURS = "teal rust ivory slate ochre navy moss plum sand coral ash mint wine sky jet rose flax clay fern dove"
 WEAVES = "tweed linen velvet chenille damask marble terrazzo basalt zellige quarry"

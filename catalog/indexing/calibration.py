@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
-from django.db.models import Q
+from django.db.models import Min, Q
 
+from catalog.ids import with_ids
 from catalog.indexing.leases import lease
 from catalog.indexing.live import live_version
 from catalog.indexing.methods import SURFACE, VIEWS, extractor, model_name, network
@@ -12,10 +13,11 @@ from catalog.indexing.publishing import MODEL_LEASE, publish
 from catalog.indexing.queue import has_features, queue
 from catalog.indexing.vectors import stored_features
 from catalog.learning.lessons import read_lessons
-from catalog.models import Example, Features, IndexJob, Kind, ModelVersion, Photo, Revision
+from catalog.models import Example, Features, IndexJob, Kind, ModelVersion, Photo, Product, Revision
 from retrieval import surface
 
 SAMPLE_PER_KIND = 1000
+PLENTIFUL = 20_000
 CHANGE_TOLERATED = 0.1
 VERSIONS_KEPT = 2
 
@@ -31,12 +33,16 @@ def calibration_sample() -> list[Photo]:
 
 def _described_pictures(kind: str, passed_over: set[int]) -> Iterator[int]:
     """Yield a photo of each picture, in order of key. As one query, stale statistics could make this take minutes."""
-    photos = Photo.objects.searchable().filter(product__kind=kind).order_by("key", "pk").values_list("key", "pk")
+    # A plentiful kind is soon met along the index of keys, where asking for it would sort all its photos for each page.
+    plentiful = Product.objects.filter(kind=kind).order_by()[PLENTIFUL:].exists()
+    photos = Photo.objects.all() if plentiful else Photo.objects.searchable().filter(product__kind=kind)
+    pictures = photos.exclude(pk__in=passed_over).values_list("key").annotate(Min("pk")).order_by("key")
     features, last = Features.objects.filter(extractor=extractor(SURFACE).name), ""
-    while page := list(photos.filter(key__gt=last)[:SAMPLE_PER_KIND]):
-        last = page[-1][0]
-        firsts = {key: pk for key, pk in reversed(page) if pk not in passed_over}
-        yield from (firsts[key] for key in sorted(features.filter(key__in=firsts).values_list("key", flat=True)))
+    while page := list(pictures.filter(key__gt=last)[:SAMPLE_PER_KIND]):
+        last, firsts = page[-1][0], dict(page)
+        kinds = Photo.objects.searchable().filter(with_ids(firsts.values())).values_list("key", "product__kind")
+        described = features.filter(key__in=[key for key, its_kind in kinds if its_kind == kind])
+        yield from (firsts[key] for key in sorted(described.values_list("key", flat=True)))
 
 
 def calibration_is_due() -> bool:
