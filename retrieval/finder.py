@@ -6,7 +6,7 @@ rests on the vectors lying in clusters.
 
 import functools
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,10 +14,12 @@ import numpy as np
 
 SCANNED_WIDTH = 224
 LEAST_HEIGHT = 0.7
+"""Higher, and a handicap cancels more exactly for the second anchor, but the codes blur more."""
 TRAINING_ROWS = 4096
 ROWS_A_STEP = 16_384
-CANDIDATES_A_ROW = (8, 16, 32, 64, 128)
+CANDIDATES_A_ROW, DOUBLINGS = 8, 4
 MOST_COMPARED = 20_000
+"""Up to so many allowed rows go straight to the second pass."""
 TRIALS, TRIAL_COUNT, TRIAL_LEADERS, TRIAL_RECALL = 32, 400, 100, 0.995
 
 
@@ -64,27 +66,12 @@ class Finder:
 
     def nearest(self, anchors: np.ndarray, count: int, allowed: np.ndarray) -> np.ndarray:
         """Return the positions of about the `count` nearest allowed rows to each of (k, d) anchors."""
-        total = int(np.count_nonzero(allowed))
-        positions = np.flatnonzero(allowed) if total <= MOST_COMPARED else self._scan(anchors, count, allowed, total)
-        return positions if len(positions) <= count else positions[np.unique(self._compare(anchors, positions, count))]
-
-    def _scan(self, anchors: np.ndarray, count: int, allowed: np.ndarray, total: int) -> np.ndarray:
-        faiss, depth = _faiss(), round(self._index.k_factor * count)
-        selector = faiss.IDSelectorBitmap(np.packbits(allowed, bitorder="little"))
-        # A selector slows the scan, so a few rows that are not allowed are dropped afterwards.
-        narrowed = faiss.SearchParameters(sel=selector) if total < 0.9 * len(allowed) else None
-        found = np.unique(self._index.base_index.search(anchors, depth, params=narrowed)[1])
-        return found[(found >= 0) & allowed[found]]
-
-    def _compare(self, anchors: np.ndarray, positions: np.ndarray, count: int) -> np.ndarray:
-        """faiss compares a query with a whole index only, so the rows' codes are put into one."""
-        faiss = _faiss()
-        rotated = faiss.downcast_index(self._index.refine_index)
-        every, some = faiss.downcast_index(rotated.index), faiss.IndexScalarQuantizer()
-        some.d, some.sq, some.code_size, some.is_trained = every.d, every.sq, every.code_size, True
-        codes = faiss.rev_swig_ptr(every.codes.data(), every.codes.size()).reshape(-1, every.code_size)
-        some.add_sa_codes(codes.take(positions, axis=0))
-        return some.search(rotated.chain.at(0).apply(anchors), count)[1]
+        index = self._index  # Held here, as its parts die with it and two threads may each have loaded one.
+        few = np.count_nonzero(allowed) <= MOST_COMPARED
+        positions = np.flatnonzero(allowed) if few else _scan(index, anchors, count, allowed)
+        if len(positions) <= count:
+            return positions
+        return positions[np.unique(_compare(index, anchors, count, positions))]
 
     @functools.cached_property
     def _index(self) -> Any:
@@ -92,6 +79,29 @@ class Finder:
         index = faiss.read_index(faiss.ZeroCopyIOReader(faiss.swig_ptr(self.stored), len(self.stored)))
         self.release()  # The first pass has copied its share.
         return index
+
+
+def _scan(index: Any, anchors: np.ndarray, count: int, allowed: np.ndarray) -> np.ndarray:
+    faiss, chosen = _faiss(), np.zeros_like(allowed)
+    # A selector slows the scan, so a few rows that are not allowed are dropped afterwards.
+    narrow = np.count_nonzero(allowed) < 0.9 * len(allowed)
+    selector = faiss.IDSelectorBitmap(np.packbits(allowed, bitorder="little")) if narrow else None
+    _, found = index.base_index.search(
+        anchors, int(index.k_factor * count), params=faiss.SearchParameters(sel=selector)
+    )
+    chosen[found[found >= 0]] = True
+    return np.flatnonzero(chosen & allowed)
+
+
+def _compare(index: Any, anchors: np.ndarray, count: int, positions: np.ndarray) -> np.ndarray:
+    """faiss compares a query with a whole index only, so the rows' codes are put into one."""
+    faiss = _faiss()
+    rotated = faiss.downcast_index(index.refine_index)
+    every, some = faiss.downcast_index(rotated.index), faiss.IndexScalarQuantizer()
+    some.d, some.sq, some.code_size, some.is_trained = every.d, every.sq, every.code_size, True
+    codes = faiss.rev_swig_ptr(every.codes.data(), every.codes.size()).reshape(-1, every.code_size)
+    some.add_sa_codes(codes.take(positions, axis=0))
+    return some.search(rotated.chain.at(0).apply(anchors), count)[1]
 
 
 def build(points: Callable[[slice], np.ndarray], count: int, write: Callable[[bytes], int]) -> None:
@@ -103,27 +113,23 @@ def build(points: Callable[[slice], np.ndarray], count: int, write: Callable[[by
     scan = f"{'PCAR' if width > SCANNED_WIDTH else 'RR'}{SCANNED_WIDTH},PQ{SCANNED_WIDTH // 2}x4fs"
     index = faiss.index_factory(width, f"{scan},Refine(RR{padded},SQ4)")
     index.train(sample)
-    for stretch in _stretches(count):
-        index.add(points(stretch))
+    for start in range(0, count, ROWS_A_STEP):
+        index.add(points(slice(start, min(start + ROWS_A_STEP, count))))
     index.k_factor = _candidates_needed(index, sample[:: math.ceil(len(sample) / TRIALS)])
     faiss.write_index(index, faiss.PyCallbackIOWriter(write))
 
 
-def _stretches(count: int) -> Iterator[slice]:
-    return (slice(start, min(start + ROWS_A_STEP, count)) for start in range(0, count, ROWS_A_STEP))
+def _candidates_needed(index: Any, trials: np.ndarray) -> float:
+    """The more rows there are, and the more evenly they are spread, the deeper the scan must go for the nearest."""
 
-
-def _candidates_needed(index: Any, trials: np.ndarray) -> int:
-    """The more evenly vectors are spread, the deeper the scan must go to hold their nearest."""
-
-    def leaders(candidates: int) -> np.ndarray:
+    def leaders(candidates: float) -> np.ndarray:
         index.k_factor = candidates * TRIAL_COUNT / TRIAL_LEADERS
         return index.search(trials, TRIAL_LEADERS)[0]
 
-    farthest = leaders(CANDIDATES_A_ROW[-1])[:, -1:]
-    return next(
-        candidates for candidates in CANDIDATES_A_ROW if (leaders(candidates) <= farthest).mean() >= TRIAL_RECALL
-    )
+    # Rows make easier trials than photos do, so the least depth is the one that photos were found to need.
+    depths = CANDIDATES_A_ROW * max(0.5, (index.ntotal / 1e6) ** 0.25) * 2 ** np.arange(DOUBLINGS + 1)
+    farthest = leaders(depths[-1])[:, -1:]
+    return next(depth for depth in depths if (leaders(depth) <= farthest).mean() >= TRIAL_RECALL)
 
 
 def _faiss() -> Any:

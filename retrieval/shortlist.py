@@ -1,6 +1,7 @@
 """Picks the rows of an index that are worth scoring exactly."""
 
-from collections.abc import Sequence
+import weakref
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,9 +16,17 @@ class Selection:
     def __init__(self, products: np.ndarray) -> None:
         self._chosen = np.zeros(products.max(initial=0) + 2, bool)  # The last place answers for all higher ids.
         self._chosen[products] = True
+        self._last: tuple[Callable[[], np.ndarray | None], np.ndarray] = (lambda: None, self._chosen)
 
     def holds(self, products: np.ndarray) -> np.ndarray:
         return self._chosen.take(products, mode="clip")
+
+    def rows_of(self, index: Index) -> np.ndarray:
+        """Say which frozen rows are of these products. The answer is kept for as long as the index has those rows."""
+        asked, held = self._last
+        if asked() is not index.frozen.products:
+            self._last = weakref.ref(index.frozen.products), (held := self.holds(index.frozen.products))
+        return held & index.alive
 
     def replacing(self, products: np.ndarray, chosen: np.ndarray) -> "Selection":
         """Return the selection in which, of these products, only the `chosen` are."""
@@ -38,8 +47,7 @@ class Surroundings:
         """Gather the `count` rows nearest to each anchor, and the `more` nearest `among` some products."""
         positions = self._nearest(count) if count or not self.finder else np.zeros(0, np.int64)
         if among and self.finder:
-            allowed = self.index.alive & among.holds(self.index.frozen.products)
-            positions = np.union1d(positions, self._search(more, allowed))
+            positions = np.union1d(positions, self._search(more, among.rows_of(self.index)))
         return self.index.gather_at(positions, parts)
 
     def products(self, count: int) -> np.ndarray:

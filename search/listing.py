@@ -71,12 +71,11 @@ def list_by_words(session: SearchSession, asked: Asked) -> Round:
     """List the product with that code alone, or else those with the words: in their SKU or name first."""
     exact = by_code(session.words)
     products = Product.objects.filter(pk=exact.pk) if exact else matching(session.words)
-    if (passing := products_passing(asked.filters)) is not None:
-        products = products.filter(one_of(passing))
+    passing = [] if (among := products_passing(asked.filters)) is None else [one_of(among)]
     # A common word is in too much of a large catalogue to sort it all, and only the head of the list is kept.
-    found = list(products.order_by().values_list("pk", flat=True)[:MOST_SORTED])
+    found = list(products.filter(*passing).order_by().values_list("pk", flat=True)[:MOST_SORTED])
     if len(found) == MOST_SORTED:
-        found += products.filter(named(session.words)).order_by().values_list("pk", flat=True)[:DEPTH]
+        found += named(session.words).filter(*passing).order_by().values_list("pk", flat=True)[:DEPTH]
     ordered = Product.objects.filter(with_ids(found)).order_by(
         Case(When(containing(["sku", "name"], session.words), then=0), default=1), "sku"
     )

@@ -14,6 +14,7 @@ from catalog.indexing.vectors import stored_features
 from catalog.models import Product, StockLine
 from retrieval.feedback.base import Evidence
 from retrieval.index import best_of_each_product
+from retrieval.shortlist import Selection
 from search.comparison import Comparison, Scored, comparison, rows_for
 from search.narrowing import nearest_passing
 
@@ -85,15 +86,15 @@ def rank(query: Query, limit: int) -> Ranking:
         return Ranking([], Verdict.NONE, live.source.version)
     compared = comparison(live, query.method, query.question, query.features)
     evidence = _evidence(query, compared)
-    around, results, among, passing = compared.around(evidence), limit + len(query.hidden), query.among, None
-    if query.question == Question.SUBSTITUTE:
-        among = _substitutes(
-            query, lambda: compared.score(evidence, query.feedback, compared.shortlist(around, results))
-        )
-    if among is not None:
-        count = rows_for(results, query.question)
-        passing = nearest_passing(among, around, count, rows_for(results) // 2, live.source.epoch)
-    scored = compared.score(evidence, query.feedback, compared.shortlist(around, results, passing))
+    around, results = compared.around(evidence), limit + len(query.hidden)
+
+    def score(passing: Selection | None = None) -> Scored:
+        return compared.score(evidence, query.feedback, compared.shortlist(around, results, passing))
+
+    among = _substitutes(query, score) if query.question == Question.SUBSTITUTE else query.among
+    count, wanted = rows_for(results, query.question), rows_for(results) // 2
+    passing = None if among is None else nearest_passing(among, around, count, wanted, live.source.epoch)
+    scored = score(passing)
     matches = _matches(scored.among(passing) if passing else scored, query.hidden, limit)
     if not matches:
         return Ranking([], Verdict.NONE, live.source.version)

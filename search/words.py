@@ -34,9 +34,9 @@ def matching(words: str) -> QuerySet[Product]:
     return Product.objects.filter(wanted, archived=False)
 
 
-def named(words: str) -> Q:
-    """A filter on products, whose SKU or name holds the words as they were typed."""
-    return _indexed(Product, ["sku", "name"], words)
+def named(words: str) -> QuerySet[Product]:
+    """Return the products whose SKU or name holds the words as they were typed."""
+    return Product.objects.filter(_indexed(Product, ["sku", "name"], words), archived=False)
 
 
 def _alternatives(word: str) -> Q:

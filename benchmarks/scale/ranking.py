@@ -12,7 +12,9 @@ from threadpoolctl import threadpool_limits
 
 from catalog.indexing.live import live_index
 from catalog.indexing.methods import SURFACE
+from catalog.indexing.vectors import blends
 from catalog.models import Photo
+from retrieval.finder import Blend
 from retrieval.photos import decode
 from search import ranking
 from search.comparison import comparison
@@ -29,12 +31,14 @@ class Reference:
     def __init__(self) -> None:
         self._live = live_index()
         rows = self._live.index.gather(list(self._live.model.widths))
-        self._rows = replace(rows, parts={part: vectors.astype(np.float32) for part, vectors in rows.parts.items()})
-        self._passing: dict[str, np.ndarray] = {}
+        parts = {question: blend.joined(rows.parts) for question, blend in blends(self._live.model).items()}
+        self._rows, self._passing = replace(rows, parts=parts), dict[str, np.ndarray]()
 
     def top(self, query: Query) -> list[int]:
         compared = comparison(self._live, SURFACE, query.question, query.features)
-        rows, scores = compared.score(ranking._evidence(query, compared), query.feedback, self._rows)
+        evidence = ranking._evidence(query, compared)
+        compared._blend = Blend({query.question: 1})  # The parts are joined already.
+        rows, scores = compared.score(evidence, query.feedback, self._rows)
         among = ranking._substitutes(query, list) if query.question == Question.SUBSTITUTE else query.among
         if among is not None:
             if (key := str(among.query)) not in self._passing:
@@ -46,8 +50,8 @@ class Reference:
 def measure(photos: list[str], cpu: bool) -> tuple[float, dict[str, tuple[float, float, float]]]:
     """Return the flat index's milliseconds; and each case's median, its longest, and its share of the exact top."""
     clock = time.process_time if cpu else time.perf_counter
-    search_flat, flat_times = _flat_index(len(live_index().index)), []
     threadpool_limits(1, user_api="blas")  # As in the web process.
+    search_flat, flat_times = _flat_index(len(live_index().index)), []
     reference = Reference()
     times: dict[str, list[float]] = {}
     shares: dict[str, list[float]] = {}
@@ -83,10 +87,4 @@ def _flat_index(rows: int) -> Callable[[], object]:
     vectors, index = np.random.default_rng(0).random((10_000, FLAT_WIDTH), np.float32), faiss.IndexFlatIP(FLAT_WIDTH)
     while index.ntotal < rows:
         index.add(vectors[: rows - index.ntotal])
-    threads = faiss.omp_get_max_threads()
-
-    def search() -> None:
-        faiss.omp_set_num_threads(threads)  # The product's finders turn it down to one.
-        index.search(vectors[:1], TOP)
-
-    return search
+    return lambda: index.search(vectors[:1], TOP)

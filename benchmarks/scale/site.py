@@ -27,6 +27,8 @@ class Visit:
     def __init__(self, site: Process, cpu: bool) -> None:
         self.process, self.person = site.family()[0], Person(USER, [address(site)], Ledger())
         self.clock = (lambda: sum(self.process.cpu_times()[:2])) if cpu else time.perf_counter
+        # A new process reads the filters' values in the background. This waits as long.
+        self.person.send("page", "/suggestions/")
 
     def time(self, screen: Screen, photo: bytes) -> float:
         action = screen(self.person, photo)

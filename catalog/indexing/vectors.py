@@ -28,9 +28,9 @@ def blends(model: SurfaceModel) -> dict[str, Blend]:
 
 def stored_features(method: str, keys: Collection[str]) -> dict[str, np.ndarray]:
     """Return the features of those pictures that have them."""
-    source = extractor(method)
-    stored = Features.objects.filter(extractor=source.name, key__in=keys).values_list("key", "data")
-    return {key: source.unpack(data) for key, data in stored}
+    source, places = extractor(method), ", ".join(["%s"] * len(keys)) or "NULL"
+    sql = f"SELECT f.key, f.data FROM catalog_features f WHERE f.extractor = %s AND f.key IN ({places})"
+    return {key: source.unpack(data) for key, data in fetch(sql, source.name, *keys)}
 
 
 def features_of_photos(ids: Sequence[int]) -> np.ndarray:

@@ -5,8 +5,9 @@ from django.db import connection
 from django.urls import reverse
 from pytest_django.asserts import assertContains, assertNotContains
 
-from catalog import history, text_index
-from catalog.admin import home, lists
+from benchmarks.rig.processes import wait_until
+from catalog import facets, history, text_index
+from catalog.admin import home, lists, recording
 from catalog.models import Barcode, Change, Import, Product, StockLine
 from retrieval.photos import decode
 from search.ranking import Query, describe, rank
@@ -136,6 +137,16 @@ def test_a_common_extra_attribute_filters_as_exactly_as_a_rare_one(manager):
     Product.objects.bulk_create(Product(sku=f"P{n}", kind="tile", extra={"Pile": pile}) for n, pile in enumerate(piles))
     assert manager.get(PRODUCTS, {"attribute": "Pile", "value": "10"}).context["cl"].result_count == 30
     assert listed(manager, attribute="Pile", value="1") == ["P31"]
+
+
+def test_a_value_that_has_gone_leaves_the_filters_in_the_end(transactional_db, monkeypatch):
+    product = Product.objects.create(sku="A", kind="tile", supplier="Old Mill")
+    assert facets.facets().suppliers == {"Old Mill"}
+    product.supplier = "New Mill"
+    recording.save(product, None)
+    assert facets.facets().suppliers == {"Old Mill", "New Mill"}
+    monkeypatch.setattr(facets, "FORGETTING_SECONDS", 0)
+    wait_until(lambda: facets.facets().suppliers == {"New Mill"}, "another reading", seconds=20)
 
 
 def test_filters_narrow_the_list(manager, tweed):

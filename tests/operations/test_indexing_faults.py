@@ -7,14 +7,14 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from benchmarks.rig.processes import wait_until
-from catalog.indexing import jobs, leases, work
+from catalog.indexing import calibration, jobs, leases, work
 from catalog.indexing.calibration import calibrate
 from catalog.indexing.drain import drain
 from catalog.indexing.live import live_index, live_version
 from catalog.indexing.methods import SURFACE
 from catalog.indexing.publishing import publish
 from catalog.indexing.snapshots import discard_damaged_snapshots
-from catalog.models import Features, IndexJob, Lease, ModelVersion, Snapshot
+from catalog.models import Features, IndexJob, Lease, ModelVersion, Product, Snapshot
 from catalog.storage import AtomicFileStorage
 from tests.operations.stock import add_plain_product
 
@@ -93,6 +93,14 @@ def test_a_file_that_cannot_be_opened_does_not_hold_up_calibration(db):
     default_storage.save(f"{stuck.original.name}/now-a-folder", ContentFile(b""))
     jobs.run_batch(IndexJob.Priority.UPLOAD)
     assert calibrate()
+
+
+def test_the_calibration_sample_is_the_same_when_a_kind_is_plentiful(catalogue, monkeypatch):
+    Product.objects.filter(pk=next(iter(catalogue.values())).pk).update(archived=True)
+    monkeypatch.setattr(calibration, "SAMPLE_PER_KIND", 2)
+    sample = calibration.calibration_sample()
+    monkeypatch.setattr(calibration, "PLENTIFUL", 0)
+    assert calibration.calibration_sample() == sample != []
 
 
 def test_a_command_describes_the_catalogue_again_after_a_change_of_model(db):
