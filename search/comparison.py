@@ -14,7 +14,7 @@ from retrieval.neighbours import AMONG_DESIGNS, AMONG_TWINS
 from retrieval.shortlist import Selection, Surroundings
 from retrieval.surface.features import palette_of
 from retrieval.surface.projection import unit
-from retrieval.surface.scoring import colour_credit, score
+from retrieval.surface.scoring import colour_credit, recognition_credit, score
 from retrieval.surface.verdict import LEADERS
 
 LEAST_ROWS = {"exact": 3 * AMONG_TWINS.considered, "design": 5 * AMONG_DESIGNS.considered // 2}
@@ -44,7 +44,7 @@ class SurfaceComparison:
     def __init__(self, live: LiveIndex, question: str, features: np.ndarray) -> None:
         assert live.model
         self._index, self._model, self._question = live.index, live.model, question
-        self._palette = palette_of(features[None])[0]
+        self._palette, self._studio = palette_of(features[None])[0], live.model.judge.studio(features)
         self._blend = blends(live.model)[question]
 
     def embed(self, features: np.ndarray) -> np.ndarray:
@@ -69,8 +69,9 @@ class SurfaceComparison:
             return Scored(rows, np.zeros(0))
         vectors, handicaps = self._blend.joined(rows.parts), rows.handicaps
         if exact:
-            credit = colour_credit(self._palette, rows.parts["colour"], vectors @ evidence.query - handicaps)
-            handicaps = handicaps - credit * ~rows.confirmed
+            cosines = vectors @ evidence.query
+            credit = colour_credit(self._palette, self._studio, rows.parts["colour"], cosines - handicaps)
+            handicaps = handicaps - np.where(rows.confirmed, recognition_credit(cosines), credit)
         return Scored(rows, score(self._question, evidence, feedback, vectors, handicaps))
 
     def verdict(self, features: np.ndarray, query: np.ndarray, rows: Rows) -> tuple[str, int]:

@@ -53,7 +53,8 @@ def calibration_is_due() -> bool:
     wanted = {photo.key for photo in calibration_sample()}
     used = set(live_version().values_list("sample", flat=True).first() or [])
     unlearn = Example.objects.filter(pk__in=live_lessons(), withdrawn=True).exists()
-    if unlearn or len(wanted ^ used) > CHANGE_TOLERATED * len(used):
+    outdated = live_version().exclude(extractor=model_name()).exists()
+    if unlearn or outdated or len(wanted ^ used) > CHANGE_TOLERATED * len(used):
         return True
     _settled.clear()
     _settled.add(state)

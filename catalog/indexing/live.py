@@ -9,7 +9,7 @@ import numpy as np
 from django.db.models import Q, QuerySet
 
 from catalog.ids import fetch
-from catalog.indexing.methods import SURFACE, model_name, network, refuse_if_outgrown
+from catalog.indexing.methods import SURFACE, model_family, network, refuse_if_outgrown
 from catalog.indexing.snapshots import open_snapshot
 from catalog.indexing.vectors import RAW, row_batches
 from catalog.indexing.work import wake_worker
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 STATE = """
 SELECT r.number, r.epoch, v.id, (SELECT max(id) FROM catalog_snapshot WHERE version_id = v.id)
-FROM catalog_revision r LEFT JOIN catalog_modelversion v ON v.live AND v.extractor = %s
+FROM catalog_revision r LEFT JOIN catalog_modelversion v ON v.live AND v.extractor LIKE %s
 """
 
 
@@ -62,11 +62,11 @@ def live_index(method: str = SURFACE) -> LiveIndex:
 
 
 def live_version() -> QuerySet[ModelVersion]:
-    return ModelVersion.objects.filter(live=True, extractor=model_name())
+    return ModelVersion.objects.filter(live=True, extractor__startswith=model_family())
 
 
 def _state(method: str) -> tuple[Source, int]:
-    while not (found := fetch(STATE, model_name())):
+    while not (found := fetch(STATE, f"{model_family()}%")):
         Revision.current()
     revision, epoch, *published = found[0]
     return Source(str(epoch), *published if method == SURFACE else ()), revision

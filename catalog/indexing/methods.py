@@ -47,9 +47,13 @@ def extractor(method: str) -> Extractor:
     return Extractor(f"{method}:{descriptor.version}", descriptor.describe, np.float32)
 
 
+def model_family() -> str:
+    """Begins the name of every stored model that today's features can be searched with."""
+    return f"{extractor(VIEWS).name}."
+
+
 def model_name() -> str:
-    """Names what a stored model version depends on."""
-    return f"{extractor(VIEWS).name}.{surface.MODEL_VERSION}"
+    return f"{model_family()}{surface.MODEL_VERSION}"
 
 
 def enabled_methods() -> list[str]:

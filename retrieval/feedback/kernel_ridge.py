@@ -5,20 +5,21 @@ import numpy as np
 from retrieval.feedback.base import Evidence
 from retrieval.space import Space, cosine
 
-SHARPNESS = 2.0
 RIDGE = 0.3
 
 
-def kernel_ridge(evidence: Evidence, candidates: np.ndarray, space: Space) -> np.ndarray:
-    """Predict 1 at the photo and the closer marks, and 0 at the wrong ones and far from everything."""
+def kernel_ridge(
+    evidence: Evidence, candidates: np.ndarray, space: Space, sharpness: float = 2, wrong: float = 0
+) -> np.ndarray:
+    """Predict 1 at the photo and the closer marks, `wrong` at the wrong ones, and 0 far from everything."""
     evidence = evidence.distinct()
     anchors = np.vstack([evidence.query, evidence.marked])
     grades = np.append(1.0, evidence.grades)
     among, to_candidates = _distances(anchors, candidates, space)
     # A half grade is a less certain mark, so the fit may stray further from it.
-    gram = np.exp(-SHARPNESS * among) + np.diag(RIDGE / grades**2)
-    weights = np.linalg.solve(gram, (grades > 0).astype(float))
-    return weights @ np.exp(-SHARPNESS * to_candidates)
+    gram = np.exp(-sharpness * among) + np.diag(RIDGE / grades**2)
+    weights = np.linalg.solve(gram, np.where(grades > 0, 1.0, wrong))
+    return weights @ np.exp(-sharpness * to_candidates)
 
 
 def _distances(anchors: np.ndarray, candidates: np.ndarray, space: Space) -> tuple[np.ndarray, np.ndarray]:

@@ -1,18 +1,22 @@
 """The one fit, which serves calibration and learning alike, so that neither undoes the other."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from retrieval.surface.gauges import fit_gauge
 from retrieval.surface.lessons import Lesson, colour_share, differences
 from retrieval.surface.model import COLOUR_SHARES, TAUGHT_HANDICAP, SurfaceModel, handicaps
 from retrieval.surface.projection import Projection, unit
 from retrieval.surface.specimens import Sample
-from retrieval.surface.verdict import Judge, fit_judge, fit_span
+from retrieval.surface.verdict import Judge, fit_judge
+from retrieval.surface.views import CLOSE_UPS, PHOTOS
 
 ABSENT_SHARE = 0.25
 MOST_REHEARSED = 1200
-MOST_SPANNED = 300
+MOST_GAUGED = 700
+"""Pictures that a gauge is fitted on."""
 
 
 def fit(sample: Sample, lessons: Sequence[Lesson] = ()) -> SurfaceModel:
@@ -59,5 +63,20 @@ def _rehearse(sample: Sample, lessons: Sequence[Lesson]) -> Judge:
     columns, starts = np.unique(known.products[order], return_index=True)
     scores = np.maximum.reduceat(by_picture[:, order], starts, axis=1)
     own = np.where(np.isin(shown, columns), np.searchsorted(columns, shown), -1)
-    span = fit_span(sample.photos[:: 1 + len(sample.products) // MOST_SPANNED])
-    return fit_judge(photos, scores, own, span, int(np.count_nonzero(products > 0)))
+    judge = fit_judge(photos, scores, own, products)
+    return replace(judge, evenness=_evenness(exact, sample[absent]), light=_light(sample))
+
+
+def _evenness(exact: Projection, strange: Sample) -> np.ndarray:
+    """Compare each photo with close-ups of other parts of its picture, which the projection has not seen."""
+    photos = strange.photos[: MOST_GAUGED // 2, :6]
+    vectors = exact(photos)
+    others = 1 - np.eye(photos.shape[1])[:, CLOSE_UPS]
+    cosines = (vectors @ vectors[:, CLOSE_UPS].swapaxes(1, 2) * others).sum(axis=2) / others.sum(axis=1)
+    return fit_gauge(np.vstack(list(photos)), cosines.ravel())[0]
+
+
+def _light(sample: Sample) -> np.ndarray:
+    chosen = np.arange(0, len(sample.products), 1 + len(sample.products) // MOST_GAUGED)
+    pictures, photos = sample.pictures[chosen], sample.photos[chosen, np.arange(len(chosen)) % PHOTOS]
+    return fit_gauge(np.vstack([pictures, photos]), np.repeat([1.0, 0.0], len(chosen)))[0]

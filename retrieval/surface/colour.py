@@ -55,13 +55,12 @@ def is_monochrome(statistics: np.ndarray) -> bool:
     return bool(np.abs(statistics[1:3]).max() < 1e-4 and np.abs(statistics[10:24]).max() < 0.01)
 
 
-def beyond_lighting(statistics: np.ndarray, other: np.ndarray) -> bool:
-    """Whether two pictures' colours differ by more than exposure and white balance can explain."""
+def colour_change(statistics: np.ndarray, other: np.ndarray) -> float:
+    """How much two pictures' colours differ, where 1 is what bad light explains."""
     brightness, *cast = (statistics[:3] - other[:3]).astype(float)
     quantiles = [np.sinh(one[3:24].astype(float)).reshape(3, -1)[1:, 1:-1] * 0.01 for one in (statistics, other)]
-    return bool(
-        abs(brightness) > 0.6 or np.hypot(*cast) > 0.28 or np.sqrt(np.mean(np.subtract(*quantiles) ** 2)) > 0.06
-    )
+    contrast = np.sqrt(np.mean(np.subtract(*quantiles) ** 2))
+    return float(np.linalg.norm([brightness / 0.65, np.hypot(*cast) / 0.22, contrast / 0.09]))
 
 
 def palette(rgb: np.ndarray) -> np.ndarray:
@@ -70,6 +69,12 @@ def palette(rgb: np.ndarray) -> np.ndarray:
     squared = (colours**2).sum(axis=1)[:, None] - 2 * colours @ ANCHORS.T + (ANCHORS**2).sum(axis=1)
     shares = np.exp(np.maximum(squared / -(2 * (ANCHOR_SPACING / 2) ** 2), -40)).sum(axis=0)
     return np.sqrt(shares / shares.sum())
+
+
+def tone(palettes: np.ndarray) -> np.ndarray:
+    """The mean colour in weighted Lab of each of (..., anchors) palettes."""
+    shares = palettes.astype(np.float32) ** 2
+    return shares @ ANCHORS / shares.sum(axis=-1, keepdims=True)
 
 
 def _spread(centred: np.ndarray) -> np.ndarray:

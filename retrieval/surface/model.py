@@ -10,11 +10,11 @@ from retrieval.surface.features import PALETTE, palette_of
 from retrieval.surface.projection import Embed, Projection
 from retrieval.surface.verdict import Judge
 
-MODEL_VERSION = 2
-"""Raised when stored models can no longer be used, so that they are fitted again."""
+MODEL_VERSION = 3
+"""Raised when the fit changes. A stored model of an earlier version serves until it has been fitted again."""
 COLOUR_SHARES = {"colour": 1.0, "substitute": 0.4}
 """How much the palette counts in a question, the exact projection making up the rest, until staff teach otherwise."""
-CROWDING = 0.3
+CROWDING = 0.42
 NEIGHBOURS = 3
 CONFIRMED_HANDICAP = 0.3
 """Staff's photos resemble each other more than they do a supplier's picture, and would outbid products without any."""
@@ -96,7 +96,8 @@ class SurfaceModel:
             Projection(arrays["design.mean"], arrays["design.matrix"]),
             arrays["typical."],
             arrays["strangers."],
-            Judge(*(arrays[f"judge.{field.name}"] for field in fields(Judge))),
+            # What an earlier release did not store keeps its default until the next fit.
+            Judge(**{one.name: arrays[key] for one in fields(Judge) if (key := f"judge.{one.name}") in arrays}),
             arrays["colour_shares."],
             arrays["taught."],
         )

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 DIRECTIONS = 256
-SHRINKAGE = 0.35
+FAINT = 1.5
+"""A direction in which pictures differ only so many times as much as views of one do counts half."""
 CHUNK = 100
 
 Embed = Callable[[np.ndarray], np.ndarray]
@@ -30,8 +31,11 @@ class Projection:
 class Scatter:
     """The costly half of a fit, from which projections with different lessons follow quickly."""
 
-    def __init__(self, groups: np.ndarray, weights: np.ndarray) -> None:
-        """`groups` is (pictures, views, LENGTH). `weights` covers the leading features, which are all that is used."""
+    def __init__(self, groups: np.ndarray, weights: np.ndarray, shrinkage: float) -> None:
+        """`groups` is (pictures, views, LENGTH). `weights` covers the leading features, which are all that is used.
+
+        `shrinkage` is the variation that no view simulates, against the variation that they do.
+        """
         groups = groups[..., : len(weights)]
         self._rows = groups.shape[0] * groups.shape[1]
         centres = groups.mean(axis=1, dtype=np.float32)
@@ -46,7 +50,7 @@ class Scatter:
         self._centres = (centres - self._mean) * self._scale
         within *= self._scale
         within *= self._scale[:, None]
-        self._within = within
+        self._within, self._shrinkage = within, shrinkage
 
     def projection(self, differences: np.ndarray | None = None) -> Projection:
         """`differences` are (k, LENGTH) changes that real photos have shown not to matter; each counts as one view."""
@@ -56,11 +60,12 @@ class Scatter:
         if differences is not None and len(differences):
             scaled = differences[:, : len(self._scale)] * self._scale
             within += scaled.T @ scaled
-        within[np.diag_indices_from(within)] += SHRINKAGE * within.diagonal().mean()
+        within[np.diag_indices_from(within)] += self._shrinkage * within.diagonal().mean()
         factor = cho_factor(within.T, overwrite_a=True, check_finite=False)
         whitened = cho_solve(factor, self._centres.T, check_finite=False)
         # The leading directions come from the pictures' Gram matrix, which is much smaller than the covariance.
         strengths, mixtures = np.linalg.eigh(self._centres @ whitened)
         kept = np.flatnonzero(strengths > 1e-4 * strengths[-1])[::-1][:DIRECTIONS]
-        matrix = self._scale[:, None] * (whitened @ (mixtures[:, kept] / np.sqrt(strengths[kept])))
+        lengths = np.sqrt(strengths[kept] + FAINT * len(self._centres) / self._rows)
+        matrix = self._scale[:, None] * (whitened @ (mixtures[:, kept] / lengths))
         return Projection(self._mean, matrix * np.float32(self._rows**0.5))

@@ -13,6 +13,9 @@ from retrieval.surface.views import COLOURWAYS, PHOTOS
 # The colour numbers are few, so each counts for more than one of the network's.
 EXACT_WEIGHTS = np.repeat(np.array([1, 2.5], np.float32), [TEXTURE.stop, COLOUR.stop - COLOUR.start])
 DESIGN_WEIGHTS = np.ones(TEXTURE.stop, np.float32)
+EXACT_SHRINKAGE = 0.35
+DESIGN_SHRINKAGE = 1.5
+"""Real colourways differ in more ways than simulated ones."""
 DESIGN_PHOTOS = [1, 3, 5]
 """A few of the simulated photos join the colourways. More would blur what tells designs apart."""
 PADDED_BELOW = 300
@@ -58,8 +61,8 @@ class Sample:
         return np.concatenate([self.pictures[:, None], self.photos], axis=1)
 
     def exact_scatter(self) -> Scatter:
-        return Scatter(self.exact_groups(), EXACT_WEIGHTS)
+        return Scatter(self.exact_groups(), EXACT_WEIGHTS, EXACT_SHRINKAGE)
 
     def design_scatter(self) -> Scatter:
         groups = [self.pictures[:, None], self.photos[:, DESIGN_PHOTOS], self.colourways]
-        return Scatter(np.concatenate(groups, axis=1), DESIGN_WEIGHTS)
+        return Scatter(np.concatenate(groups, axis=1), DESIGN_WEIGHTS, DESIGN_SHRINKAGE)

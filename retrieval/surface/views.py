@@ -17,6 +17,7 @@ VIEWS_VERSION = 2
 SPANS = ((0.35, 0.45), (0.45, 0.55), (0.55, 0.65), (0.65, 0.8), (0.8, 1), (0.4, 0.8), (1, 1.5), (1.5, 2.6), (0.5, 1))
 """How much of the picture's short side each simulated photo spans. The last photo is cluttered."""
 PHOTOS = len(SPANS)
+CLOSE_UPS = [0, 1, 5]
 COLOURWAYS = 3
 
 

@@ -10,6 +10,8 @@ from retrieval.surface.features import COLOUR
 from retrieval.surface.framing import central_square, with_faint_patterns_raised, without_borders
 from retrieval.surface.network import GRID, PATCH, TAPS
 from retrieval.surface.projection import Scatter, unit
+from retrieval.surface.scoring import colour_credit
+from retrieval.surface.views import simulate
 from swatchfinder import demo
 
 CLOTH = demo.render(demo.PRODUCTS[0])
@@ -97,7 +99,7 @@ def test_a_projection_ignores_what_varies_between_views_and_what_lessons_add():
     chance = np.random.default_rng(0)
     groups = (chance.normal(size=(60, 1, 12)) + 0.1 * chance.normal(size=(60, 6, 12))).astype(np.float32)
     groups[..., 0] = 5 * chance.normal(size=(60, 6))
-    scatter, axes = Scatter(groups, np.ones(12, np.float32)), 4 * np.eye(12, dtype=np.float32)
+    scatter, axes = Scatter(groups, np.ones(12, np.float32), 0.35), 4 * np.eye(12, dtype=np.float32)
 
     def kept(projection, axis):
         return (projection(groups[:, 0]) * projection(groups[:, 0] + axes[axis])).sum(axis=1).mean()
@@ -111,6 +113,23 @@ def test_hundreds_of_pictures_of_one_product_can_be_fitted(network):
     many = [padding[number % 5]._replace(product=1) for number in range(300)]
     model = surface.fit(surface.Sample.of(many, lambda: padding[5:]))
     assert np.isfinite(model.judge.right).all()
+
+
+def test_catalogue_light_is_told_from_a_phones_on_pictures_that_the_fit_never_saw(network):
+    judge = surface.starter_model(network).judge
+    pictures = [demo.render(product) for product in demo.PRODUCTS[::9]]
+    lit = [judge.studio(surface.describe(network, rgb)) for rgb in pictures]
+    snapped = [judge.studio(surface.describe(network, next(simulate(rgb)))) for rgb in pictures]
+    assert np.mean(lit) > np.mean(snapped) + 0.2
+
+
+def test_only_a_photo_in_studio_light_is_held_to_the_shade():
+    white, ivory = (palette(np.full((224, 224, 3), colour, np.uint8)) for colour in ((240, 240, 240), (240, 238, 230)))
+    assert white @ ivory > 0.97
+    palettes, scores = np.stack([white, ivory]), np.zeros(2)
+    same, other = colour_credit(white, 1, palettes, scores)
+    assert same > 3 * other > 0
+    assert not colour_credit(white, 0, palettes, scores).any()
 
 
 def test_a_familys_odd_one_out_overtakes_strangers():
