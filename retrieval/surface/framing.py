@@ -5,7 +5,7 @@ import numpy as np
 
 from retrieval.surface.network import SIDE
 
-BLANK_SPREAD = 6
+BLANK = 243
 BORDER_CONTRAST = 24
 CLEAR_CONTRAST = 36
 NOISE_FLOOR = 6
@@ -44,13 +44,15 @@ def with_faint_patterns_raised(square: np.ndarray) -> np.ndarray:
 
 def _padding(rgb: np.ndarray) -> tuple[int, int]:
     """Count the blank rows above and below, if both are there, about equal, and end in a clear edge."""
-    darkest = rgb[:, :: max(1, rgb.shape[1] // 48)].min(axis=2)
-    used = np.flatnonzero(darkest.min(axis=1) < 255 - 2 * BLANK_SPREAD)
-    if len(used) < len(rgb) // 3:
+    columns = rgb[:, :: max(1, rgb.shape[1] // 48)]
+    if columns[[0, -1]].min() < BLANK:
+        return 0, 0
+    darkest = columns.min(axis=2)
+    if len(used := np.flatnonzero(darkest.min(axis=1) < BLANK)) < len(rgb) // 3:
         return 0, 0
     above, below = int(used[0]), int(len(rgb) - 1 - used[-1])
     margin = min(4, len(used) // 8)  # JPEG rings beside the edge
     edges = np.median(darkest[[used[0] + margin, used[-1] - margin]], axis=1)
-    if not above or not below or abs(above - below) > len(rgb) // 8 or edges.max() > 255 - BORDER_CONTRAST:
+    if abs(above - below) > len(rgb) // 8 or edges.max() > 255 - BORDER_CONTRAST:
         return 0, 0
     return above + margin, below + margin
