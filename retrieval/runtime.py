@@ -1,12 +1,15 @@
 """Opens onnxruntime sessions, and shares out the cores."""
 
 import os
+import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any
 
 from threadpoolctl import threadpool_limits
+
+POOLED = "picture-pool"
 
 
 def session(model: bytes, threads: int) -> Any:
@@ -23,9 +26,13 @@ def session(model: bytes, threads: int) -> Any:
 @contextmanager
 def picture_pool(threads: int) -> Iterator[ThreadPoolExecutor]:
     """Threads that each describe a picture. BLAS gets none of its own meanwhile: they would spin on the same cores."""
-    pool = ThreadPoolExecutor(threads)
+    pool = ThreadPoolExecutor(threads, POOLED)
     with threadpool_limits(1, user_api="blas"):
         try:
             yield pool
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def in_picture_pool() -> bool:
+    return threading.current_thread().name.startswith(POOLED)

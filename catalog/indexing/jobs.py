@@ -50,7 +50,8 @@ def run_batch(priority: int, methods: Sequence[str] | None = None) -> bool:
     if not free.exists():
         return False
     if priority != IndexJob.Priority.PUBLISHED:
-        network()  # A model that cannot be had is no fault of any photo's, so find out before an attempt counts.
+        # A model that cannot be had is no fault of any photo's, so find out before an attempt counts.
+        network(for_pool=True)
     jobs = _claim(free, BATCH_PER_THREAD[IndexJob.Priority(priority)] * settings.THREADS)
     try:
         outcome = _compute(jobs)

@@ -11,6 +11,7 @@ from catalog.ids import newest_id
 from catalog.models import MethodSwitch, Photo
 from retrieval import surface
 from retrieval.descriptors import DESCRIPTORS
+from retrieval.runtime import in_picture_pool
 
 SURFACE = "surface"
 VIEWS = "surface-views"
@@ -33,8 +34,9 @@ class Extractor:
         return np.frombuffer(data, self.dtype)
 
 
-def network() -> surface.Network:
-    return surface.load_network(settings.THREADS)
+def network(for_pool: bool = False) -> surface.Network:
+    """A lone photo is spread over the cores. A pool's threads have a core each, and would only hinder one another."""
+    return surface.load_network(1 if for_pool or in_picture_pool() else settings.THREADS)
 
 
 def extractor(method: str) -> Extractor:

@@ -31,7 +31,7 @@ class Command(BaseCommand):
         if top < 1:
             raise CommandError("--top must be 1 or more.")
         if method == SURFACE:
-            network()
+            network(for_pool=True)
         if waiting := backlog(method):
             self.stderr.write(f"{waiting.searchable} of {waiting.products} products are searchable with {method}.")
         failures = 0
