@@ -26,8 +26,10 @@ def measure() -> dict[str, float]:
         times[name] = 1000 * (time.perf_counter() - began)
 
     def idle() -> None:
-        for step in (refresh_snapshot, calibration_is_due, compare_photos, learn):
+        for step in (refresh_snapshot, calibration_is_due, learn):
             step()
+        while compare_photos():
+            pass
 
     run("opening the index", live_index)
     run("checking the snapshot, every ten minutes", discard_damaged_snapshots)
