@@ -41,13 +41,16 @@ class Surroundings:
     index: Index
     finder: Finder | None = None
     anchors: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))
+    leading: int | None = None
+    """How many of the anchors lead to results. The others only find the rows that vouch for those."""
     _found: dict[int, np.ndarray] = field(default_factory=dict)
 
     def shortlist(self, parts: Sequence[str], count: int, among: Selection | None = None, more: int = 0) -> Rows:
         """Gather the `count` rows nearest to each anchor, and the `more` nearest `among` some products."""
         positions = self._nearest(count) if count or not self.finder else np.zeros(0, np.int64)
         if among and self.finder:
-            positions = np.union1d(positions, self._search(more, among.rows_of(self.index)))
+            passing = self._search(self.anchors[: self.leading], more, among.rows_of(self.index))
+            positions = np.union1d(positions, passing)
         return self.index.gather_at(positions, parts)
 
     def products(self, count: int) -> np.ndarray:
@@ -56,14 +59,14 @@ class Surroundings:
 
     def _nearest(self, count: int) -> np.ndarray:
         if count not in self._found:
-            self._found[count] = self._search(count, self.index.alive)
+            self._found[count] = self._search(self.anchors, count, self.index.alive)
         return self._found[count]
 
-    def _search(self, count: int, allowed: np.ndarray) -> np.ndarray:
+    def _search(self, anchors: np.ndarray, count: int, allowed: np.ndarray) -> np.ndarray:
         """Where products have many photos each, go on until there are half as many products as rows were asked for."""
         wanted, total = count // 2, np.count_nonzero(allowed)
         while self.finder and count < total:
-            found = self.finder.nearest(self.anchors, count, allowed)
+            found = self.finder.nearest(anchors, count, allowed)
             if len(np.unique(self.index.frozen.products[found])) >= wanted:
                 return found
             count *= 2

@@ -6,6 +6,7 @@ import numpy as np
 
 from catalog.indexing.live import LiveIndex
 from catalog.indexing.vectors import RAW, blends, features_of_photos
+from retrieval.bearings import bearings
 from retrieval.descriptors import DESCRIPTORS
 from retrieval.feedback import FEEDBACK
 from retrieval.feedback.base import Evidence
@@ -13,15 +14,16 @@ from retrieval.index import Rows, best_of_each_product
 from retrieval.neighbours import AMONG_DESIGNS, AMONG_TWINS
 from retrieval.shortlist import Selection, Surroundings
 from retrieval.surface.features import palette_of
-from retrieval.surface.projection import unit
 from retrieval.surface.scoring import colour_credit, recognition_credit, score
 from retrieval.surface.verdict import LEADERS
 
-LEAST_ROWS = {"exact": 3 * AMONG_TWINS.considered, "design": 5 * AMONG_DESIGNS.considered // 2}
+LEAST_ROWS = {"exact": 3 * AMONG_TWINS.considered, "design": 9 * AMONG_DESIGNS.considered // 4}
 """A shortlist must hold the pictures that vouch for one another, though they are not shown."""
 ROWS_A_RESULT = 3
 FEWEST_ROWS = 150
-PUSH = 0.4
+MARKED_ROWS = {"design": 2700, "colour": 1800}
+"""Shared among the bearings. After marks, these questions' best rows lie further apart."""
+MOST_BEARINGS = 6
 
 
 class Scored(NamedTuple):
@@ -53,15 +55,21 @@ class SurfaceComparison:
     def around(self, evidence: Evidence) -> Surroundings:
         if not (finder := self._index.finders.get(self._question)):
             return Surroundings(self._index)
-        anchors = self._blend.anchors(self._anchors(evidence), self._index.frozen.handicaps)
-        return Surroundings(self._index, finder, anchors.astype(np.float32))
+
+        def marked(vectors: np.ndarray) -> np.ndarray:
+            return score(self._question, evidence, "default", vectors, np.zeros(len(vectors)))
+
+        leading = bearings(evidence, marked, 1 if self._question == "exact" else MOST_BEARINGS)
+        anchors = self._blend.anchors(leading, self._index.frozen.handicaps)
+        return Surroundings(self._index, finder, anchors.astype(np.float32), len(leading))
 
     def shortlist(self, around: Surroundings, results: int, among: Selection | None = None) -> Rows:
         parts = [*self._blend.weights, *(["colour"] if self._question == "exact" else [])]
-        if among and self._question not in LEAST_ROWS:
-            return around.shortlist(parts, 0, among, rows_for(results))
-        # Rows that fail the filters still vouch, so that a filter leaves every score and the verdict as they were.
-        return around.shortlist(parts, rows_for(results, self._question), among, rows_for(results))
+        least = MARKED_ROWS.get(self._question, 0) // len(around.anchors) if len(around.anchors) > 1 else 0
+        # Where rows vouch, those that fail the filters stay in, so that every score and the verdict are as they were.
+        vouching = not among or self._question in LEAST_ROWS
+        count = max(least, rows_for(results, self._question)) if vouching else 0
+        return around.shortlist(parts, count, among, max(least, rows_for(results)))
 
     def score(self, evidence: Evidence, feedback: str, rows: Rows) -> Scored:
         exact = self._question == "exact"
@@ -84,14 +92,6 @@ class SurfaceComparison:
         if not len(leaders := features_of_photos(rows.photos[best].tolist())):
             return "possible", 0
         return self._model.verdict(features, scores[best], leaders), int(rows.products[best[0]])
-
-    def _anchors(self, evidence: Evidence) -> np.ndarray:
-        """The photo, where the marks lead from it and, unless one product alone can be right, the closer marks."""
-        closer, wrong = evidence.marked[evidence.grades > 0], evidence.marked[evidence.grades < 0]
-        if not len(closer):
-            return evidence.query[None]
-        led = evidence.query + closer.mean(axis=0) - PUSH * wrong.sum(axis=0) / max(len(wrong), 1)
-        return unit(np.stack([evidence.query, led, *([] if self._question == "exact" else [closer.mean(axis=0)])]))
 
 
 class PublishedComparison:

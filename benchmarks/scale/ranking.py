@@ -74,8 +74,8 @@ def _cases(features: np.ndarray) -> Iterator[tuple[str, Query]]:
     for question in Question.values:
         yield question, Query(features, question, substitute_kind="tile")
     yield "exact, a 1% filter", Query(features, among=products_passing({"composition": "wool"}))
-    for question in (Question.EXACT, Question.DESIGN):
-        first = Query(features, question)
+    for question in Question.values:
+        first = Query(features, question, substitute_kind="tile")
         # A generated photo shares its source's stored features, so that is the picture which gets the mark.
         keys = [Photo.objects.get(pk=match.photo_id).key for match in rank(first, 5 * TOP).matches]
         marks = [Judgement(key, (-1) ** place, 0) for place, key in enumerate(list(dict.fromkeys(keys))[:MARKED])]

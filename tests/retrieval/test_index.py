@@ -4,6 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from retrieval import finder, snapshot
+from retrieval.bearings import bearings
+from retrieval.feedback.base import Evidence
 from retrieval.finder import Blend
 from retrieval.index import COLUMNS, Index, Rows
 from retrieval.shortlist import Selection, Surroundings
@@ -92,6 +94,13 @@ def test_a_catalogue_of_one_picture_many_times_over_can_be_searched(tmp_path, mo
 
 def test_naming_more_products_than_there_are_leaves_the_deleted_out(large):
     assert set(around(large, "both")[1].products(10**6)) == set(large.gather(["exact"]).products)
+
+
+def test_bearings_lead_towards_closer_marks_and_away_from_wrong_ones():
+    query, closer, wrong = unit(np.eye(4)[:3] + np.eye(4)[3])
+    evidence = Evidence(query, np.stack([closer, wrong]), np.array([1, -1]), np.zeros(2))
+    rise = query + closer - wrong
+    np.testing.assert_allclose(bearings(evidence, lambda vectors: vectors @ rise, 3), [query, unit(rise)], atol=1e-9)
 
 
 def test_a_selection_answers_for_ids_beyond_its_own():

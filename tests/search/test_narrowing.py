@@ -4,7 +4,7 @@ import pytest
 from catalog import history
 from catalog.indexing.live import live_index
 from catalog.indexing.publishing import refresh_snapshot
-from catalog.models import Change, Product, Snapshot, StockLine, Warehouse
+from catalog.models import Change, Photo, Product, Snapshot, StockLine, Warehouse
 from catalog.news import Bookmark
 from retrieval import snapshot
 from retrieval.finder import Blend
@@ -12,7 +12,7 @@ from retrieval.index import Rows
 from retrieval.shortlist import Surroundings
 from search import comparison, narrowing
 from search.filters import products_passing
-from search.ranking import Query, describe, rank
+from search.ranking import Judgement, Query, describe, rank
 from swatchfinder import demo
 from tests.pictures import fill_catalogue
 
@@ -85,6 +85,8 @@ def test_finders_rank_as_scoring_every_row_does(db, monkeypatch):
     far = Product.objects.filter(pk__in=[match.product_id for match in rank(Query(features), 18).matches[-4:]])
     questions = ("exact", "design", "colour", "substitute")
     queries = [Query(features, question, among=among) for question in questions for among in (None, far)]
+    marks = [Judgement(photo.key, (-1) ** place, 0) for place, photo in enumerate(Photo.objects.all()[3:5])]
+    queries += [Query(features, question, marks=marks) for question in questions]
     expected = [rank(query, 2) for query in queries]
 
     monkeypatch.setattr(snapshot, "MOST_SCORED", 0)
