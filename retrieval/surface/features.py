@@ -3,7 +3,7 @@
 import numpy as np
 
 from retrieval.surface import colour
-from retrieval.surface.framing import central_square, with_faint_patterns_raised, without_borders
+from retrieval.surface.framing import squares, with_faint_patterns_raised, without_borders
 from retrieval.surface.network import TAPS, WIDTH, Network
 from retrieval.surface.projection import unit
 
@@ -17,11 +17,13 @@ LENGTH = PALETTE.stop
 
 def describe(network: Network, rgb: np.ndarray) -> np.ndarray:
     """Return the (LENGTH,) float16 features of an (H, W, 3) uint8 picture."""
-    square = central_square(without_borders(rgb))
+    return np.mean([_numbers(network, square) for square in squares(without_borders(rgb))], axis=0).astype(np.float16)
+
+
+def _numbers(network: Network, square: np.ndarray) -> np.ndarray:
     taps = network.tokens(with_faint_patterns_raised(square))
     texture = [statistic for tokens in taps for statistic in _moments(tokens[1:])]
-    numbers = [*texture, taps[-1][0], colour.colour_statistics(square), colour.palette(square)]
-    return np.concatenate(numbers).astype(np.float16)
+    return np.concatenate([*texture, taps[-1][0], colour.colour_statistics(square), colour.palette(square)])
 
 
 def palette_of(features: np.ndarray) -> np.ndarray:

@@ -10,6 +10,9 @@ BORDER_CONTRAST = 24
 CLEAR_CONTRAST = 36
 NOISE_FLOOR = 6
 MID_GREY = 120
+MOST_SQUARES = 3
+LENGTH_LACKING = 0.15
+"""A 2:1 tile with its edges trimmed still gets two squares. A phone's 16:9 photo gets one."""
 
 DOWN, ACROSS = np.indices((SIDE, SIDE), np.float32) / (SIDE / 2) - 1
 # Uneven light is a slope and a vignette, which must not be raised with the pattern.
@@ -29,6 +32,16 @@ def central_square(rgb: np.ndarray) -> np.ndarray:
     side = min(height, width)
     middle = rgb[(height - side) // 2 :, (width - side) // 2 :][:side, :side]
     return cv2.resize(middle, (SIDE, SIDE), interpolation=cv2.INTER_AREA if side > SIDE else cv2.INTER_CUBIC)
+
+
+def squares(rgb: np.ndarray) -> list[np.ndarray]:
+    """Return the central square or, of a picture as long as a plank, squares from end to end."""
+    side, length = sorted(rgb.shape[:2])
+    count = min(int(length / side + LENGTH_LACKING), MOST_SQUARES)
+    if count == 1:
+        return [central_square(rgb)]
+    parts = [slice(start, start + side) for start in np.linspace(0, length - side, count, dtype=int)]
+    return [central_square(rgb[part] if len(rgb) == length else rgb[:, part]) for part in parts]
 
 
 def with_faint_patterns_raised(square: np.ndarray) -> np.ndarray:

@@ -72,6 +72,16 @@ def test_white_padding_is_cut_off_but_a_white_material_is_not():
     assert without_borders(marble).shape == marble.shape
 
 
+@pytest.mark.parametrize("turns", [0, 1])
+def test_the_ends_of_a_plank_count_but_those_of_a_phones_wide_photo_do_not(network, turns):
+    def sees_the_end(length):
+        picture = np.tile(CLOTH[:224, :224], (3, 1, 1))[:length]
+        stained = np.vstack([picture[:-60], 255 - picture[-60:]])
+        return not np.array_equal(*(surface.describe(network, np.rot90(rgb, turns)) for rgb in (picture, stained)))
+
+    assert [sees_the_end(length) for length in (398, 448, 672)] == [False, True, True]
+
+
 def test_a_faint_pattern_is_raised_but_uneven_light_is_not():
     stripes = np.dstack([np.indices((224, 224))[1] // 8 % 2] * 3)
     slope = np.dstack([np.indices((224, 224))[0] // 8] * 3)
