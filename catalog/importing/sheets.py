@@ -9,18 +9,21 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
+from bs4 import UnicodeDammit
+
 from catalog.importing import columns, limits
 from catalog.importing.cells import Cell, as_text, text_at, tidy
 from catalog.importing.files import Entry, Files
 from catalog.importing.limits import Refusal, RowError
 from catalog.importing.options import Options
-from catalog.importing.text import Encoding, decode
 from catalog.importing.workbooks import visible_tabs
 from catalog.spreadsheets import original_text
 from retrieval.photos import SUFFIXES as PICTURE_SUFFIXES
 
 SUFFIXES = {".csv", ".tsv", ".txt", ".xlsx", ".xlsm"}
 UNREADABLE_SUFFIXES = {".xls", ".xlsb", ".ods", ".numbers"}
+CODE_PAGE = "windows-1252"
+"""For text that is not Unicode, unless another is chosen. Detectors misread sheets: they take "£12" for Polish."""
 TITLE_ROWS = 50
 
 
@@ -31,6 +34,8 @@ class Sheet:
     rows: Iterator[tuple[int, list[Cell]]]
     """Each with the number that a spreadsheet shows beside it. Empty rows are left out."""
     has_sku: bool
+    code_page: str = ""
+    """That of text which is not Unicode."""
 
 
 def find_sheet(files: Files, options: Options) -> Sheet | None:
@@ -41,18 +46,13 @@ def find_sheet(files: Files, options: Options) -> Sheet | None:
         raise Refusal(f"{unreadable[0].name} is in a format that cannot be read. Save it as XLSX or CSV.")
     if len(offered) == 1 and offered[0].suffix not in PICTURE_SUFFIXES:
         return read_sheet(offered[0], options)
-    sheets = [read_sheet(entry, options) for entry in offered if entry.suffix in SUFFIXES and _is_sheet(entry, options)]
-    usable = [sheet for sheet in sheets if sheet.has_sku] or sheets
+    sheets = [read_sheet(entry, options) for entry in offered if entry.suffix in SUFFIXES]
+    # Text without a SKU column is a note that came along with the photos.
+    usable = [sheet for sheet in sheets if sheet.has_sku] or [s for s in sheets if not s.name.lower().endswith(".txt")]
     if len(usable) > 1:
         names = ", ".join(sheet.name for sheet in usable[:5])
         raise Refusal(f"There are several sheets ({names}). Import one at a time.")
     return usable[0] if usable else None
-
-
-def _is_sheet(entry: Entry, options: Options) -> bool:
-    """Text without a SKU column is a note that came along with the photos, in whatever language."""
-    western = replace(options, encoding=options.encoding or Encoding.WESTERN.value)
-    return entry.suffix != ".txt" or read_sheet(entry, western).has_sku
 
 
 def read_sheet(entry: Entry, options: Options) -> Sheet:
@@ -66,12 +66,21 @@ def read_sheet(entry: Entry, options: Options) -> Sheet:
         return _read_workbook(entry.name, content, corrected)
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal(f"{entry.name} is an old or password-protected workbook. Save it as plain XLSX or CSV.")
-    text = decode(entry.name, content, options.encoding)
+    return _read_text(entry.name, content, options.encoding or CODE_PAGE, corrected)
+
+
+def _read_text(name: str, content: bytes, code_page: str, corrected: Mapping[str, str]) -> Sheet:
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", code_page])
+    text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
     start = text[:100_000]
+    if decoded.contains_replacement_characters or "\0" in start.rstrip("\0") or not used.startswith(("utf", code_page)):
+        advice = "Choose its encoding (--encoding), or save it as XLSX or CSV UTF-8."
+        raise Refusal(f"{name} is not text in Unicode or {code_page}. {advice}")
     tops = {mark: _top(csv.reader(io.StringIO(start, newline=""), delimiter=mark), corrected) for mark in ",;\t|"}
     mark = max(tops, key=lambda mark: tops[mark].score)
-    width = _width(_text_rows(entry.name, text, mark), tops[mark])
-    return _sheet(entry.name, tops[mark], _text_rows(entry.name, text, mark), width)
+    width = _width(_text_rows(name, text, mark), tops[mark])
+    sheet = _sheet(name, tops[mark], _text_rows(name, text, mark), width)
+    return replace(sheet, code_page=used) if used == code_page else sheet
 
 
 @dataclass(frozen=True)

@@ -131,6 +131,9 @@ class _Stager:
     def _match_columns(self, sheet: Sheet) -> list[str]:
         if not sheet.headings:
             raise Refusal(f"{sheet.name} is empty.")
+        if sheet.code_page and not self.options.encoding:
+            advice = "If its letters are wrong, import it again and choose its encoding (--encoding)."
+            self.reading["notes"].append(f"{sheet.name} is not in Unicode, and is read as {sheet.code_page}. {advice}")
         headings = [heading or columns.stand_in(place) for place, heading in enumerate(sheet.headings)]
         # Stored before any refusal, so that the manager can correct the matching.
         guessed = [columns.match([heading], self.options.columns)[0] for heading in headings]

@@ -136,7 +136,7 @@ def test_a_manager_chooses_the_encoding_and_keeps_the_profile(db):
     sheet = SimpleUploadedFile("mill.csv", "Kod,name\nA,Лён\n".encode("cp1251"))
     url = client.post(UPLOAD, {"files": sheet, "profile": profile.pk}).url
     work()
-    assert "“Лён” in windows-1251. Choose its encoding, or" in client.get(url).text
+    assert "is read as windows-1252. If its letters are wrong" in client.get(url).text
     submit(client, url, encoding="windows-1251")
     work()
     assert "New fabric Лён." in client.get(url).text
