@@ -9,7 +9,7 @@ from retrieval.surface.features import COLOUR, palette_of
 from retrieval.surface.gauges import BLANK_GAUGE, fit_gauge, read_gauge
 
 SURE_ODDS = 0.55
-NONE_ODDS = 1.65
+NONE_ODDS = 1.5
 """Log odds. They are of a rehearsal in which a third of the photos show no product of the catalogue."""
 CAUTION = 3.0
 """Log odds asked in addition of a catalogue of one product, whose photos have few rivals. It falls as 1 / √products."""
