@@ -118,5 +118,9 @@ def fit_and_publish(version: ModelVersion, sample: surface.Sample, renew: Callab
 def _read_sample(photos: Iterable[Photo]) -> tuple[list[str], surface.Sample]:
     products = {photo.key: photo.product_id for photo in sorted(photos, key=lambda photo: (photo.key, photo.pk))}
     features, views = stored_features(SURFACE, products), stored_features(VIEWS, products)
-    specimens = [surface.Specimen(product, features[key], views[key]) for key, product in products.items()]
+    kinds = dict(Product.objects.filter(with_ids(products.values())).values_list("pk", "kind"))
+    specimens = [
+        surface.Specimen(product, features[key], views[key], kinds.get(product) == Kind.TILE)
+        for key, product in products.items()
+    ]
     return list(products), surface.Sample.of(specimens, lambda: surface.starter_specimens(network()))

@@ -5,18 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from retrieval.surface.gauges import fit_gauge
+from retrieval.surface.gauges import MOST_GAUGED, fit_gauge
 from retrieval.surface.lessons import Lesson, colour_share, differences
 from retrieval.surface.model import COLOUR_SHARES, TAUGHT_HANDICAP, SurfaceModel, handicaps
-from retrieval.surface.projection import Projection, unit
+from retrieval.surface.projection import Embed, unit
 from retrieval.surface.specimens import Sample
 from retrieval.surface.verdict import Judge, fit_judge
-from retrieval.surface.views import CLOSE_UPS, PHOTOS
+from retrieval.surface.views import CLOSE_UPS
 
 ABSENT_SHARE = 0.25
 MOST_REHEARSED = 1200
-MOST_GAUGED = 700
-"""Pictures that a gauge is fitted on."""
 
 
 def fit(sample: Sample, lessons: Sequence[Lesson] = ()) -> SurfaceModel:
@@ -33,7 +31,7 @@ def _taught(lessons: Sequence[Lesson]) -> np.ndarray:
     return np.unique(np.array([lesson.products[0] for lesson in lessons if lesson.question == "exact"], np.int64))
 
 
-def _typical(exact: Projection, sample: Sample) -> np.ndarray:
+def _typical(exact: Embed, sample: Sample) -> np.ndarray:
     return unit(exact(sample.exact_groups().mean(axis=1, dtype=np.float32)))
 
 
@@ -67,16 +65,15 @@ def _rehearse(sample: Sample, lessons: Sequence[Lesson]) -> Judge:
     return replace(judge, evenness=_evenness(exact, sample[absent]), light=_light(sample))
 
 
-def _evenness(exact: Projection, strange: Sample) -> np.ndarray:
+def _evenness(exact: Embed, strange: Sample) -> np.ndarray:
     """Compare each photo with close-ups of other parts of its picture, which the projection has not seen."""
     photos = strange.photos[: MOST_GAUGED // 2, :6]
     vectors = exact(photos)
     others = 1 - np.eye(photos.shape[1])[:, CLOSE_UPS]
     cosines = (vectors @ vectors[:, CLOSE_UPS].swapaxes(1, 2) * others).sum(axis=2) / others.sum(axis=1)
-    return fit_gauge(np.vstack(list(photos)), cosines.ravel())[0]
+    return fit_gauge(np.concatenate(photos), cosines.ravel())[0]
 
 
 def _light(sample: Sample) -> np.ndarray:
-    chosen = np.arange(0, len(sample.products), 1 + len(sample.products) // MOST_GAUGED)
-    pictures, photos = sample.pictures[chosen], sample.photos[chosen, np.arange(len(chosen)) % PHOTOS]
-    return fit_gauge(np.vstack([pictures, photos]), np.repeat([1.0, 0.0], len(chosen)))[0]
+    rows, pairs = sample.pairs()
+    return fit_gauge(np.concatenate(pairs), np.repeat([1.0, 0.0], len(rows)))[0]

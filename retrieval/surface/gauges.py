@@ -5,6 +5,8 @@ import numpy as np
 from retrieval.surface.features import COLOUR
 
 STIFFNESS = 2.3
+MOST_GAUGED = 700
+"""Pictures that a gauge is fitted on."""
 BLANK_GAUGE = np.zeros(COLOUR.stop + 1)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from retrieval.surface.features import LENGTH, palette_of
 from retrieval.surface.model import COLOUR_SHARES
-from retrieval.surface.projection import Embed, Projection
+from retrieval.surface.projection import Embed
 from retrieval.surface.specimens import Sample
 
 VIEWS_WORTH = {"exact": 6.0, "design": 1.0}
@@ -58,7 +58,7 @@ def standings(lessons: Sequence[Lesson], embed: Embed, sample: Sample) -> np.nda
     return np.array(scores)
 
 
-def colour_share(lessons: Sequence[Lesson], question: str, exact: Projection, sample: Sample) -> float:
+def colour_share(lessons: Sequence[Lesson], question: str, exact: Embed, sample: Sample) -> float:
     """Find how much colour counts, against surface, in what staff accept as a substitute or the same colour."""
     if not (own := [lesson for lesson in lessons if lesson.question == question][-300:]):
         return COLOUR_SHARES[question]
@@ -68,5 +68,5 @@ def colour_share(lessons: Sequence[Lesson], question: str, exact: Projection, sa
     return max(shares, key=lambda share: standings(own, blend(exact, share), sample).mean())
 
 
-def blend(exact: Projection, share: float) -> Embed:
+def blend(exact: Embed, share: float) -> Embed:
     return lambda features: np.hstack([exact(features) * (1 - share) ** 0.5, palette_of(features) * share**0.5])

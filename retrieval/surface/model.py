@@ -1,12 +1,13 @@
 """A fitted `surface` model: what turns stored features into vectors, and scores into a verdict."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 
 import numpy as np
 import safetensors.numpy
 
 from retrieval.surface.features import PALETTE, palette_of
+from retrieval.surface.kinds import ProjectionByKind
 from retrieval.surface.projection import Embed, Projection
 from retrieval.surface.verdict import Judge
 
@@ -33,7 +34,7 @@ def handicaps(vectors: np.ndarray, typical: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True)
 class SurfaceModel:
-    exact: Projection
+    exact: Projection | ProjectionByKind
     design: Projection
     typical: np.ndarray
     """The mean exact vector of each calibration picture's views."""
@@ -47,11 +48,7 @@ class SurfaceModel:
 
     @property
     def widths(self) -> dict[str, int]:
-        return {
-            "exact": self.exact.matrix.shape[1],
-            "design": self.design.matrix.shape[1],
-            "colour": PALETTE.stop - PALETTE.start,
-        }
+        return {"exact": self.exact.width, "design": self.design.width, "colour": PALETTE.stop - PALETTE.start}
 
     def weights(self, question: str) -> dict[str, float]:
         """How much each part of the index counts in a question."""
@@ -82,18 +79,20 @@ class SurfaceModel:
         return self.judge(features, scores[0], min(max(rivals), scores[0]), leaders)
 
     def to_bytes(self) -> bytes:
-        arrays: dict[str, np.ndarray] = {}
-        for name, value in vars(self).items():
-            members = {"": value} if isinstance(value, np.ndarray) else vars(value)
-            arrays |= {f"{name}.{member}": np.ascontiguousarray(array) for member, array in members.items()}
-        return safetensors.numpy.save(arrays)
+        return safetensors.numpy.save(dict(_arrays(self)))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "SurfaceModel":
         arrays = safetensors.numpy.load(data)
+
+        def projection(name: str) -> Projection:
+            return Projection(arrays[f"{name}.mean"], arrays[f"{name}.matrix"])
+
         return cls(
-            Projection(arrays["exact.mean"], arrays["exact.matrix"]),
-            Projection(arrays["design.mean"], arrays["design.matrix"]),
+            ProjectionByKind(projection("exact.fabric"), projection("exact.tile"), arrays["exact.tileness"])
+            if "exact.tileness" in arrays
+            else projection("exact"),
+            projection("design"),
             arrays["typical."],
             arrays["strangers."],
             # What an earlier release did not store keeps its default until the next fit.
@@ -101,3 +100,11 @@ class SurfaceModel:
             arrays["colour_shares."],
             arrays["taught."],
         )
+
+
+def _arrays(holder: object, prefix: str = "") -> Iterator[tuple[str, np.ndarray]]:
+    for name, value in vars(holder).items():
+        if isinstance(value, np.ndarray):
+            yield f"{prefix}{name}" if prefix else f"{name}.", np.ascontiguousarray(value)
+        else:
+            yield from _arrays(value, f"{prefix}{name}.")

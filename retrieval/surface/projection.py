@@ -23,6 +23,10 @@ class Projection:
     mean: np.ndarray
     matrix: np.ndarray
 
+    @property
+    def width(self) -> int:
+        return int(self.matrix.shape[1])
+
     def __call__(self, features: np.ndarray) -> np.ndarray:
         """Turn (..., LENGTH) features into float32 unit vectors."""
         return unit((features[..., : len(self.mean)] - self.mean) @ self.matrix)

@@ -1,12 +1,14 @@
 """Catalogue pictures with their simulated views, as calibration takes them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from retrieval.surface.features import COLOUR, LENGTH, TEXTURE
+from retrieval.surface.gauges import MOST_GAUGED, fit_gauge
+from retrieval.surface.kinds import ScatterByKind
 from retrieval.surface.projection import Scatter
 from retrieval.surface.views import COLOURWAYS, PHOTOS
 
@@ -27,6 +29,7 @@ class Specimen(NamedTuple):
     """From `describe`."""
     views: np.ndarray
     """From `describe_views`."""
+    is_tile: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Sample:
     """(n, photos, LENGTH)"""
     colourways: np.ndarray
     """(n, COLOURWAYS, LENGTH)"""
+    apart: np.ndarray
+    """(n,) true for the tiles, if each kind has enough products for a fit of its own."""
 
     @classmethod
     def of(cls, specimens: Sequence[Specimen], padding: Callable[[], Sequence[Specimen]]) -> "Sample":
@@ -46,22 +51,35 @@ class Sample:
         used = [*specimens, *padding()] if len({one.product for one in specimens}) < PADDED_BELOW else specimens
         views = np.stack([one.views.reshape(PHOTOS + COLOURWAYS, LENGTH) for one in used])
         products, pictures = np.array([one.product for one in used]), np.stack([one.features for one in used])
-        return cls(products, pictures, views[:, :PHOTOS], views[:, PHOTOS:])
+        tiles = np.array([one.is_tile for one in used])
+        enough = min(len(set(products[tiles])), len(set(products[~tiles]))) >= PADDED_BELOW
+        return cls(products, pictures, views[:, :PHOTOS], views[:, PHOTOS:], tiles & enough)
 
     def __getitem__(self, which: np.ndarray) -> "Sample":
-        return Sample(self.products[which], self.pictures[which], self.photos[which], self.colourways[which])
+        return Sample(**{name: column[which] for name, column in vars(self).items()})
 
     def holding_out_photos(self, count: int) -> tuple["Sample", np.ndarray]:
         """Return the sample without some photos of each picture, and those as (n, count, LENGTH)."""
         order = np.random.default_rng(0).permuted(np.tile(np.arange(PHOTOS), (len(self.products), 1)), axis=1)
         shuffled = self.photos[np.arange(len(order))[:, None], order]
-        return Sample(self.products, self.pictures, shuffled[:, count:], self.colourways), shuffled[:, :count]
+        return replace(self, photos=shuffled[:, count:]), shuffled[:, :count]
 
     def exact_groups(self) -> np.ndarray:
         return np.concatenate([self.pictures[:, None], self.photos], axis=1)
 
-    def exact_scatter(self) -> Scatter:
-        return Scatter(self.exact_groups(), EXACT_WEIGHTS, EXACT_SHRINKAGE)
+    def pairs(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the rows of some pictures for a gauge, and (2, rows, LENGTH): those, and a simulated photo of each."""
+        rows = np.arange(0, len(self.products), 1 + len(self.products) // MOST_GAUGED)
+        return rows, np.stack([self.pictures[rows], self.photos[rows, np.arange(len(rows)) % self.photos.shape[1]]])
+
+    def exact_scatter(self) -> Scatter | ScatterByKind:
+        if not self.apart.any():
+            return Scatter(self.exact_groups(), EXACT_WEIGHTS, EXACT_SHRINKAGE)
+        rows, pairs = self.pairs()
+        tileness, _ = fit_gauge(np.concatenate(pairs), np.tile(self.apart[rows], 2).astype(float))
+        groups = self.exact_groups()
+        fabric, tile = (Scatter(groups[kind], EXACT_WEIGHTS, EXACT_SHRINKAGE) for kind in (~self.apart, self.apart))
+        return ScatterByKind(fabric, tile, tileness)
 
     def design_scatter(self) -> Scatter:
         groups = [self.pictures[:, None], self.photos[:, DESIGN_PHOTOS], self.colourways]

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from retrieval.surface.kinds import ScatterByKind
 from retrieval.surface.lessons import Lesson, blend, colour_share, differences, standings
-from retrieval.surface.projection import Embed
+from retrieval.surface.projection import Embed, Scatter
 from retrieval.surface.specimens import DESIGN_PHOTOS, Sample
 from retrieval.surface.views import PHOTOS
 
@@ -65,6 +66,7 @@ def _chance(changes: np.ndarray) -> float:
 
 def _teacher(sample: Sample, question: str) -> tuple[Callable[[Sequence[Lesson]], Embed], np.ndarray]:
     """Return a function that fits with lessons, and (n, k, LENGTH) simulated photos that it does not use."""
+    scatter: Scatter | ScatterByKind
     if question == "design":
         scatter, unseen = sample.design_scatter(), sample.photos[:, np.setdiff1d(range(PHOTOS), DESIGN_PHOTOS)[:2]]
     else:

@@ -8,6 +8,7 @@ from retrieval.surface import weights
 from retrieval.surface.colour import is_plain, palette
 from retrieval.surface.features import COLOUR
 from retrieval.surface.framing import central_square, with_faint_patterns_raised, without_borders
+from retrieval.surface.kinds import ProjectionByKind
 from retrieval.surface.network import GRID, PATCH, TAPS
 from retrieval.surface.projection import Scatter, unit
 from retrieval.surface.scoring import colour_credit
@@ -123,6 +124,18 @@ def test_hundreds_of_pictures_of_one_product_can_be_fitted(network):
     many = [padding[number % 5]._replace(product=1) for number in range(300)]
     model = surface.fit(surface.Sample.of(many, lambda: padding[5:]))
     assert np.isfinite(model.judge.right).all()
+
+
+def test_fabrics_and_tiles_get_a_fit_each_and_are_found_with_no_kind_chosen(network, monkeypatch):
+    monkeypatch.setattr("retrieval.surface.specimens.PADDED_BELOW", 30)
+    made = enumerate(surface.starter_specimens(network), 1)
+    specimens = [one._replace(product=number, is_tile=number % 2 == 0) for number, one in made]
+    sample = surface.Sample.of(specimens, list)
+    model = surface.SurfaceModel.from_bytes(surface.fit(sample).to_bytes())
+    assert isinstance(model.exact, ProjectionByKind)
+    cosines = model.exact(sample.photos[:, 3]) @ model.exact(sample.pictures).T
+    assert np.mean(cosines.argmax(axis=1) == np.arange(len(specimens))) > 0.95
+    assert not surface.Sample.of(specimens[:50], list).apart.any()
 
 
 def test_catalogue_light_is_told_from_a_phones_on_pictures_that_the_fit_never_saw(network):
