@@ -11,7 +11,7 @@ from retrieval.surface.model import COLOUR_SHARES, TAUGHT_HANDICAP, SurfaceModel
 from retrieval.surface.projection import Embed, unit
 from retrieval.surface.specimens import Sample
 from retrieval.surface.verdict import Judge, fit_judge
-from retrieval.surface.views import CLOSE_UPS
+from retrieval.surface.views import CLOSE_UPS, NEAR_PHOTOS
 
 ABSENT_SHARE = 0.25
 MOST_REHEARSED = 1200
@@ -67,9 +67,9 @@ def _rehearse(sample: Sample, lessons: Sequence[Lesson]) -> Judge:
 
 def _evenness(exact: Embed, strange: Sample) -> np.ndarray:
     """Compare each photo with close-ups of other parts of its picture, which the projection has not seen."""
-    photos = strange.photos[: MOST_GAUGED // 2, :6]
+    photos = strange.photos[: MOST_GAUGED // 2, :NEAR_PHOTOS]
     vectors = exact(photos)
-    others = 1 - np.eye(photos.shape[1])[:, CLOSE_UPS]
+    others = 1 - np.eye(NEAR_PHOTOS)[:, CLOSE_UPS]
     cosines = (vectors @ vectors[:, CLOSE_UPS].swapaxes(1, 2) * others).sum(axis=2) / others.sum(axis=1)
     return fit_gauge(np.concatenate(photos), cosines.ravel())[0]
 

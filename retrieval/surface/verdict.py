@@ -15,13 +15,15 @@ CAUTION = 3.0
 """Log odds asked in addition of a catalogue of one product, whose photos have few rivals. It falls as 1 / √products."""
 PADDING_CAUTION = 2.5
 """Log odds asked in addition before "none", times the rehearsal's share of padding, which is easier than real goods."""
+PADDING_STRICTNESS = 0.4
 EVENNESS_ODDS = 6.0
 USUAL_EVENNESS = 0.6
 """A rehearsed photo shows what its picture shows. A real one may not, so an uneven material is denied less readily."""
 LEADERS = 5
 SAME_COLOURS = 0.99
 """If one of the leading products has a palette this close to the photo's, the catalogue does have something like it."""
-OTHER_COLOURS = 0.88
+SAME_COLOURS_IN_STUDIO = 0.88
+"""A supplier's second picture may be taken from so far away that its colours only roughly match, and nothing else."""
 TWIN_GAP = 0.04
 SURPLUS_WORTH = 3.3
 """The colour change forgiven for each point that a match scores above what was expected of the photo."""
@@ -53,8 +55,7 @@ class Judge:
             forgiven = self.colour_slack + SURPLUS_WORTH * (best - expected)
             return "sure" if colour_change(features[COLOUR], leaders[0, COLOUR]) < forgiven else "possible"
         colours = palette_of(leaders) @ palette_of(features[None])[0]
-        # A supplier's second picture may be taken from so far away that only its colours still match.
-        alike = colours.max() > (OTHER_COLOURS if self.studio(features) > 0.5 else SAME_COLOURS)
+        alike = colours.max() > (SAME_COLOURS_IN_STUDIO if self.studio(features) > 0.5 else SAME_COLOURS)
         odds = evidence @ self.absent + EVENNESS_ODDS * (read_gauge(self.evenness, features) - USUAL_EVENNESS)
         return "none" if odds > NONE_ODDS and not alike else "possible"
 
@@ -74,11 +75,12 @@ def fit_judge(photos: np.ndarray, scores: np.ndarray, own: np.ndarray, products:
     expected[present] = unbiased
     second, best = np.partition(scores, -2, axis=1)[:, -2:].T
     evidence = np.column_stack([best, second, expected, np.ones(len(own))])
+    padding = np.mean(products < 0)
     right = _logistic(evidence, scores.argmax(axis=1) == own)
     absent = _logistic(evidence, ~present)
     right[-1] -= CAUTION / max(int(np.sum(products > 0)), 1) ** 0.5
-    absent[-1] -= PADDING_CAUTION * (padding := np.mean(products < 0))
-    return Judge(right, absent, expectation, colour_slack=np.array([1 - 0.4 * padding]))
+    absent[-1] -= PADDING_CAUTION * padding
+    return Judge(right, absent, expectation, colour_slack=np.array([1 - PADDING_STRICTNESS * padding]))
 
 
 def _logistic(evidence: np.ndarray, outcomes: np.ndarray) -> np.ndarray:

@@ -17,7 +17,9 @@ VIEWS_VERSION = 2
 SPANS = ((0.35, 0.45), (0.45, 0.55), (0.55, 0.65), (0.65, 0.8), (0.8, 1), (0.4, 0.8), (1, 1.5), (1.5, 2.6), (0.5, 1))
 """How much of the picture's short side each simulated photo spans. The last photo is cluttered."""
 PHOTOS = len(SPANS)
+NEAR_PHOTOS = 6
 CLOSE_UPS = [0, 1, 5]
+"""So many of the first photos show only a part of the picture, and these the smallest parts."""
 COLOURWAYS = 3
 
 
