@@ -10,7 +10,7 @@ from retrieval.surface.model import COLOUR_SHARES
 from retrieval.surface.projection import Embed
 from retrieval.surface.specimens import Sample
 
-VIEWS_WORTH = {"exact": 6.0, "design": 1.0}
+VIEWS_WORTH = {"exact": 6.0, "design": 2.0}
 """How many simulated views one real difference counts as."""
 SOFTNESS = 0.03
 

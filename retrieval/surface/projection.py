@@ -6,6 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 DIRECTIONS = 256
+SHRINKAGE = 0.35
+"""The variation that no view simulates, against the variation that they do."""
+DOUBT_DISPELLED = 40
 FAINT = 1.5
 """A direction in which pictures differ only so many times as much as views of one do counts half."""
 CHUNK = 100
@@ -35,10 +38,10 @@ class Projection:
 class Scatter:
     """The costly half of a fit, from which projections with different lessons follow quickly."""
 
-    def __init__(self, groups: np.ndarray, weights: np.ndarray, shrinkage: float) -> None:
+    def __init__(self, groups: np.ndarray, weights: np.ndarray, doubt: float = 0) -> None:
         """`groups` is (pictures, views, LENGTH). `weights` covers the leading features, which are all that is used.
 
-        `shrinkage` is the variation that no view simulates, against the variation that they do.
+        `doubt` adds to the shrinkage where the views are unlike life, and fades as real differences arrive.
         """
         groups = groups[..., : len(weights)]
         self._rows = groups.shape[0] * groups.shape[1]
@@ -54,17 +57,18 @@ class Scatter:
         self._centres = (centres - self._mean) * self._scale
         within *= self._scale
         within *= self._scale[:, None]
-        self._within, self._shrinkage = within, shrinkage
+        self._within, self._doubt = within, doubt
 
     def projection(self, differences: np.ndarray | None = None) -> Projection:
         """`differences` are (k, LENGTH) changes that real photos have shown not to matter; each counts as one view."""
         from scipy.linalg import cho_factor, cho_solve
 
-        within = self._within.copy()
+        within, doubt = self._within.copy(), self._doubt
         if differences is not None and len(differences):
             scaled = differences[:, : len(self._scale)] * self._scale
             within += scaled.T @ scaled
-        within[np.diag_indices_from(within)] += self._shrinkage * within.diagonal().mean()
+            doubt /= 1 + DOUBT_DISPELLED * len(differences) / self._rows
+        within[np.diag_indices_from(within)] += (SHRINKAGE + doubt) * within.diagonal().mean()
         factor = cho_factor(within.T, overwrite_a=True, check_finite=False)
         whitened = cho_solve(factor, self._centres.T, check_finite=False)
         # The leading directions come from the pictures' Gram matrix, which is much smaller than the covariance.

@@ -18,7 +18,7 @@ TONE_TOLERANCE = np.array([4, 1.5, 1.5], np.float32)
 RECOGNISED = 0.92
 EXACT_PULL = 0.3
 """What closer marks count for beside the photo, when only one product can be right."""
-DESIGN_ANCHOR = 0.45
+DESIGN_ANCHOR = 0.35
 """What the photo's own ranking still counts for, once marks describe a family of designs.
 
 With less, one slip of the finger can lead away from a design that has a single other colourway.

@@ -15,8 +15,7 @@ from retrieval.surface.views import COLOURWAYS, PHOTOS
 # The colour numbers are few, so each counts for more than one of the network's.
 EXACT_WEIGHTS = np.repeat(np.array([1, 2.5], np.float32), [TEXTURE.stop, COLOUR.stop - COLOUR.start])
 DESIGN_WEIGHTS = np.ones(TEXTURE.stop, np.float32)
-EXACT_SHRINKAGE = 0.35
-DESIGN_SHRINKAGE = 1.5
+DESIGN_DOUBT = 1.15
 """Real colourways differ in more ways than simulated ones."""
 DESIGN_PHOTOS = [1, 3, 5]
 """A few of the simulated photos join the colourways. More would blur what tells designs apart."""
@@ -74,13 +73,13 @@ class Sample:
 
     def exact_scatter(self) -> Scatter | ScatterByKind:
         if not self.apart.any():
-            return Scatter(self.exact_groups(), EXACT_WEIGHTS, EXACT_SHRINKAGE)
+            return Scatter(self.exact_groups(), EXACT_WEIGHTS)
         rows, pairs = self.pairs()
         tileness, _ = fit_gauge(np.concatenate(pairs), np.tile(self.apart[rows], 2).astype(float))
         groups = self.exact_groups()
-        fabric, tile = (Scatter(groups[kind], EXACT_WEIGHTS, EXACT_SHRINKAGE) for kind in (~self.apart, self.apart))
+        fabric, tile = (Scatter(groups[kind], EXACT_WEIGHTS) for kind in (~self.apart, self.apart))
         return ScatterByKind(fabric, tile, tileness)
 
     def design_scatter(self) -> Scatter:
         groups = [self.pictures[:, None], self.photos[:, DESIGN_PHOTOS], self.colourways]
-        return Scatter(np.concatenate(groups, axis=1), DESIGN_WEIGHTS, DESIGN_SHRINKAGE)
+        return Scatter(np.concatenate(groups, axis=1), DESIGN_WEIGHTS, DESIGN_DOUBT)

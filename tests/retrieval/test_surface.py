@@ -110,7 +110,7 @@ def test_a_projection_ignores_what_varies_between_views_and_what_lessons_add():
     chance = np.random.default_rng(0)
     groups = (chance.normal(size=(60, 1, 12)) + 0.1 * chance.normal(size=(60, 6, 12))).astype(np.float32)
     groups[..., 0] = 5 * chance.normal(size=(60, 6))
-    scatter, axes = Scatter(groups, np.ones(12, np.float32), 0.35), 4 * np.eye(12, dtype=np.float32)
+    scatter, axes = Scatter(groups, np.ones(12, np.float32)), 4 * np.eye(12, dtype=np.float32)
 
     def kept(projection, axis):
         return (projection(groups[:, 0]) * projection(groups[:, 0] + axes[axis])).sum(axis=1).mean()
