@@ -62,10 +62,11 @@ def _archive(request: HttpRequest, pair: Likeness, product: Product) -> None:
     if pair.first.archived or pair.second.archived:
         messages.warning(request, "One of the two has been archived meanwhile, so nothing was changed.")
         return
+    if product.stock.filter(quantity__gt=0).exists():
+        messages.error(request, f"{product.sku} has stock, which archiving would hide. Move it or zero it first.")
+        return
     recording.set_field(Product.objects.filter(pk=product.pk), "archived", True, recording.editor(request))
     messages.success(request, f"{product.sku} is archived.")
-    if product.stock.filter(quantity__gt=0).exists():
-        messages.warning(request, f"{product.sku} still has stock, which searches no longer show.")
 
 
 add_entry(

@@ -56,8 +56,11 @@ def test_a_dismissed_pair_leaves_the_page(manager, pair):
     assert Product.objects.filter(archived=False, design=None).count() == 2
 
 
-def test_only_one_of_a_pair_is_archived_and_its_stock_is_pointed_out(manager, pair):
-    assertContains(decide(manager, pair, archive=pair.first_id), "TW-204 still has stock")
+def test_only_one_of_a_pair_is_archived_and_only_without_stock(manager, pair):
+    assertContains(decide(manager, pair, archive=pair.first_id), "has stock, which archiving would hide")
+    assert not Product.objects.filter(archived=True).exists()
+    pair.first.stock.update(quantity=0)
+    assertContains(decide(manager, pair, archive=pair.first_id), "is archived")
     assertNotContains(decide(manager, pair, archive=pair.second_id), "Écru twin")
     assert Product.objects.get(archived=True) == pair.first
 
