@@ -49,7 +49,7 @@ def check_site(server, product):
     link = wait_until(lambda: re.search(r"http://\S+/accounts/first/\S+", server.output()), "the first link")[0]
 
     def is_first():
-        first = re.search(r'class="sku">([^< ]+)', send(browser, site, photo))
+        first = re.search(r'class="sku">([^<\s]+)', send(browser, site, photo))
         return first and first[1] == product.sku
 
     with requests.Session() as browser:
