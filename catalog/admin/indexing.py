@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 from catalog.admin.home import Section, add_entry
 from catalog.admin.lists import ReadOnlyAdmin, product_link
 from catalog.admin.recording import editor
+from catalog.admin.site import admin_page
 from catalog.counting import counted_lately
 from catalog.indexing import queue
 from catalog.indexing.methods import TITLES, published_are_outgrown
@@ -82,7 +83,7 @@ def methods(request: HttpRequest) -> HttpResponse:
     published = [] if published_are_outgrown() else progress()[1:]
     context = {"title": "Search methods", "methods": published, "busy": any(one.waiting for one in published)}
     context["most_photos"] = settings.PUBLISHED_METHOD_PHOTOS
-    return render(request, "admin/catalog/indexjob/methods.html", context | admin.site.each_context(request))
+    return admin_page(request, "catalog/indexjob/methods.html", context)
 
 
 @require_POST
